@@ -1,0 +1,86 @@
+//! Task: count the knight paths of 0 to k moves from a corner of 8×8, mod 2^32.
+//! Idea: paths(k, square) = 1 + the sum of paths(k - 1, next) over its moves. The board's
+//! symmetries leave 10 kinds of square, so this step is an 11×11 matrix, applied by squaring.
+//! Complexity: O(11³ log k) time, constant memory.
+
+use std::array;
+use std::io::{self, Read, Write};
+use std::num::Wrapping;
+use std::process::ExitCode;
+
+const MOVES: [(i32, i32); 8] =
+    [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+const KINDS: usize = 10;
+
+/// A count for each kind of square, then the constant 1.
+type Vector = [Wrapping<u32>; KINDS + 1];
+type Matrix = [Vector; KINDS + 1];
+
+/// Folds the board onto the triangle 0 <= col <= row < 4, whose squares it numbers in order.
+fn kind(row: i32, col: i32) -> usize {
+    let (row, col) = (row.min(7 - row), col.min(7 - col));
+    let (far, near) = (row.max(col), row.min(col));
+    (far * (far + 1) / 2 + near) as usize
+}
+
+/// The matrix that turns the counts for k - 1 moves into those for k.
+fn one_more_move() -> Matrix {
+    let mut step = Matrix::default();
+    for (row, col) in (0..4).flat_map(|row| (0..=row).map(move |col| (row, col))) {
+        for (next_row, next_col) in MOVES.map(|(down, right)| (row + down, col + right)) {
+            if (0..8).contains(&next_row) && (0..8).contains(&next_col) {
+                step[kind(row, col)][kind(next_row, next_col)] += 1;
+            }
+        }
+    }
+    // The path of no moves counts from every square, and the constant stays 1.
+    for counts in &mut step {
+        counts[KINDS] = Wrapping(1);
+    }
+    step
+}
+
+fn square(matrix: &Matrix) -> Matrix {
+    matrix.map(|row| array::from_fn(|col| row.iter().zip(matrix).map(|(a, b)| a * b[col]).sum()))
+}
+
+fn paths_from_corner(mut moves: u64) -> u32 {
+    let mut paths: Vector = [Wrapping(1); KINDS + 1];
+    let mut step = one_more_move();
+    while moves > 0 {
+        if moves % 2 == 1 {
+            paths = step.map(|row| row.iter().zip(paths).map(|(a, b)| a * b).sum());
+        }
+        step = square(&step);
+        moves /= 2;
+    }
+    paths[kind(0, 0)].0
+}
+
+fn read_input() -> Result<String, String> {
+    let mut bytes = Vec::new();
+    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
+        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
+        Err(error) => Err(format!("cannot read the input: {error}")),
+    }
+}
+
+fn run() -> Result<(), String> {
+    let input = read_input()?;
+    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
+    let [k] = tokens[..] else {
+        return Err(format!("expected one value, k, but found {}", tokens.len()));
+    };
+    let moves = k.parse().map_err(|_| {
+        format!("k must be an integer from 0 to {}, not {:?}", u64::MAX, format!("{k:.40}"))
+    })?;
+    writeln!(io::stdout(), "{}", paths_from_corner(moves))
+        .map_err(|error| format!("cannot write the answer: {error}"))
+}
+
+fn main() -> ExitCode {
+    let Err(message) = run() else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{message}");
+    ExitCode::FAILURE
+}
