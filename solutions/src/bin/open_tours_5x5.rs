@@ -1,0 +1,103 @@
+//! Task: count the knight's tours of 5×5 from a square, and print the lexicographically first.
+//! Idea: depth-first search over bit sets, trying squares in reading order, so that the first
+//! tour found is the one to print. A branch ends once two squares can only come last.
+//! Complexity: exponential in the squares, but the board is fixed; constant memory.
+
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+use std::{array, iter};
+
+const SIDE: usize = 5;
+const SQUARES: usize = SIDE * SIDE;
+
+/// A set of squares, a bit each, in reading order.
+type Squares = u32;
+
+fn members(mut set: Squares) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let lowest = set.trailing_zeros() as usize;
+        set &= set.checked_sub(1)?;
+        Some(lowest)
+    })
+}
+
+fn jumps_from(from: usize) -> Squares {
+    let is_jump =
+        |to: usize| (from / SIDE).abs_diff(to / SIDE) * (from % SIDE).abs_diff(to % SIDE) == 2;
+    (0..SQUARES).filter(|&to| is_jump(to)).map(|to| 1 << to).sum()
+}
+
+#[derive(Default)]
+struct Search {
+    jumps: [Squares; SQUARES],
+    visits: [u32; SQUARES],
+    tours: u32,
+    first_tour: Option<[u32; SQUARES]>,
+}
+
+impl Search {
+    fn from_start(start: usize) -> Self {
+        let mut search = Self { jumps: array::from_fn(jumps_from), ..Self::default() };
+        search.visit(start, 1, (1 << SQUARES) - 1);
+        search
+    }
+
+    /// Makes `square`, one of the `free` squares, the tour's `number`th, and tries every way on.
+    fn visit(&mut self, square: usize, number: u32, free: Squares) {
+        self.visits[square] = number;
+        let rest = free & !(1 << square);
+        if rest == 0 {
+            self.tours += 1;
+            self.first_tour.get_or_insert(self.visits);
+            return;
+        }
+        // Passing through a square takes two free neighbours, and only one square can be last.
+        let dead_ends = members(rest).filter(|&other| (self.jumps[other] & free).count_ones() < 2);
+        if dead_ends.count() > 1 {
+            return;
+        }
+        for next in members(self.jumps[square] & rest) {
+            self.visit(next, number + 1, rest);
+        }
+    }
+}
+
+fn read_input() -> Result<String, String> {
+    let mut bytes = Vec::new();
+    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
+        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
+        Err(error) => Err(format!("cannot read the input: {error}")),
+    }
+}
+
+fn coordinate(name: &str, token: &str) -> Result<usize, String> {
+    match token.parse::<usize>() {
+        Ok(value @ 1..=SIDE) => Ok(value - 1),
+        _ => Err(format!(
+            "{name} must be an integer from 1 to {SIDE}, not {:?}",
+            format!("{token:.40}")
+        )),
+    }
+}
+
+fn run() -> Result<(), String> {
+    let input = read_input()?;
+    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
+    let [row, col] = tokens[..] else {
+        return Err(format!("expected two values, row and col, but found {}", tokens.len()));
+    };
+    let search = Search::from_start(coordinate("row", row)? * SIDE + coordinate("col", col)?);
+    let mut answer = search.tours.to_string();
+    for (square, number) in search.first_tour.iter().flatten().enumerate() {
+        answer.push(if square % SIDE == 0 { '\n' } else { ' ' });
+        answer += &number.to_string();
+    }
+    writeln!(io::stdout(), "{answer}").map_err(|error| format!("cannot write the answer: {error}"))
+}
+
+fn main() -> ExitCode {
+    let Err(message) = run() else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{message}");
+    ExitCode::FAILURE
+}
