@@ -10,11 +10,12 @@
 //! 3. Meet in the middle. Two halves make a tour if their degrees add up to 2 all over the band
 //!    and their pairings form a single cycle. The moves inside the band would multiply the states,
 //!    so they are added to one group at a time, just before it is joined, and never stored.
-//! 4. The bottom half is the top half upside down, and mirror images are joined only once.
+//! 4. Mirror images are joined only once. With two even sides, one sweep serves for both halves.
 //!
 //! An open tour is a closed tour through an extra square, the hub, one move from every other.
 //!
-//! Complexity: exponential in the shorter side, linear in the longer.
+//! Complexity: the states grow exponentially with the shorter side, and the steps linearly with
+//! the longer. Closed 8×8 stores 18.5 million states in 0.9 million groups.
 
 use std::collections::TryReserveError;
 use std::io::{self, IsTerminal, Read, Write};
@@ -36,6 +37,8 @@ const HUB: Slot = 15;
 /// For each slot, how many moves its square has so far: 0, 1 or 2.
 type Degrees = u64;
 
+const ONE_IN_EACH_SLOT: u64 = 0x1111_1111_1111_1111;
+
 fn get(word: u64, slot: Slot) -> usize {
     (word >> (4 * slot) & 15) as usize
 }
@@ -46,7 +49,7 @@ fn put(value: usize, slot: Slot) -> u64 {
 
 fn at_most_two(degrees: Degrees) -> bool {
     // Adding 5 sets the top bit of a slot that holds 3 or more.
-    (degrees + 0x5555_5555_5555_5555) & 0x8888_8888_8888_8888 == 0
+    (degrees + 5 * ONE_IN_EACH_SLOT) & (8 * ONE_IN_EACH_SLOT) == 0
 }
 
 /// The paths so far. One with ends in slots `a` and `b` is stored as `a ^ b` in both. Any other
@@ -82,16 +85,53 @@ struct State {
     ways: u64,
 }
 
-/// Sorts the states and adds up those with one pairing.
-fn merge(states: &mut Vec<State>) {
-    states.sort_unstable_by_key(|state| state.pairing);
-    states.dedup_by(|later, kept| {
-        let same = later.pairing == kept.pairing;
-        if same {
-            kept.ways += later.ways;
+/// Collects one group of states, adding up those with one pairing. Most groups are tiny and a few
+/// are huge, so unlike a `HashMap` it resizes its table for each, and keeps the memory.
+#[derive(Default)]
+struct Tally {
+    states: Vec<State>,
+    /// Indices into `states`, by open addressing.
+    table: Vec<u32>,
+}
+
+impl Tally {
+    const VACANT: u32 = u32::MAX;
+
+    /// Empties the tally and makes room for `most` states.
+    fn reset(&mut self, most: usize) -> Fallible<()> {
+        let size = (4 * most).next_power_of_two();
+        self.states.clear();
+        self.states.try_reserve(most)?;
+        self.table.clear();
+        self.table.try_reserve(size)?;
+        self.table.resize(size, Self::VACANT);
+        Ok(())
+    }
+
+    fn add(&mut self, pairing: Pairing, ways: u64) {
+        let hash = pairing.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let mut place = ((hash * self.table.len() as u64) >> 32) as usize;
+        while let Some(state) = self.states.get_mut(self.table[place] as usize) {
+            if state.pairing == pairing {
+                state.ways += ways;
+                return;
+            }
+            place = (place + 1) & (self.table.len() - 1);
         }
-        same
-    });
+        self.table[place] = self.states.len() as u32;
+        self.states.push(State { pairing, ways });
+    }
+
+    /// Adds the states with the links made, leaving out those in which a cycle closes.
+    fn add_linked(&mut self, states: &[State], links: &[(Slot, Slot)]) {
+        for &State { pairing, ways } in states {
+            if let Some(linked) =
+                links.iter().try_fold(pairing, |so_far, &(a, b)| so_far.link(a, b))
+            {
+                self.add(linked, ways);
+            }
+        }
+    }
 }
 
 /// Splits a slice into its runs of neighbours with equal keys.
@@ -165,46 +205,31 @@ impl<'a> Plan<'a> {
         &rest[..rest.iter().take_while(|route| route.to == degrees).count()]
     }
 
-    /// Fills `states` with the group that the routes lead to.
-    fn gather(&self, routes: &[Route], states: &mut Vec<State>) -> Fallible<()> {
-        states.clear();
+    /// Builds the group that the routes lead to.
+    fn gather(&self, routes: &[Route], group: &mut Tally) -> Fallible<()> {
+        let source = |route: &Route| self.from.groups[route.group as usize].1.clone();
+        group.reset(routes.iter().map(|route| source(route).len()).sum())?;
         for route in routes {
-            let sources = &self.from.states[self.from.groups[route.group as usize].1.clone()];
             let links = &self.choices[route.choice as usize].links;
-            extend_linked(states, sources, links)?;
+            group.add_linked(&self.from.states[source(route)], links);
         }
-        merge(states);
         Ok(())
     }
 
     fn build(&self) -> Fallible<Layer> {
-        let (mut layer, mut group) = (Layer::default(), Vec::new());
+        let (mut layer, mut group) = (Layer::default(), Tally::default());
         for routes in runs(&self.routes, |route| route.to) {
             self.gather(routes, &mut group)?;
-            if !group.is_empty() {
+            if !group.states.is_empty() {
                 let start = layer.states.len();
+                layer.states.try_reserve(group.states.len())?;
+                layer.states.extend_from_slice(&group.states);
                 layer.groups.try_reserve(1)?;
-                layer.groups.push((routes[0].to, start..start + group.len()));
-                layer.states.try_reserve(group.len())?;
-                layer.states.extend_from_slice(&group);
+                layer.groups.push((routes[0].to, start..layer.states.len()));
             }
         }
         Ok(layer)
     }
-}
-
-/// Appends the sources with the links made, leaving out those in which a cycle closes.
-fn extend_linked(
-    states: &mut Vec<State>,
-    sources: &[State],
-    links: &[(Slot, Slot)],
-) -> Fallible<()> {
-    states.try_reserve(sources.len())?;
-    states.extend(sources.iter().filter_map(|&State { pairing, ways }| {
-        let pairing = links.iter().try_fold(pairing, |pairing, &(a, b)| pairing.link(a, b))?;
-        Some(State { pairing, ways })
-    }));
-    Ok(())
 }
 
 /// A board stood upright, so that its rows are the short lines. A half names its rows by depth:
@@ -282,10 +307,12 @@ impl Board {
 
     /// The same square of the band, as the other half names it.
     fn flip(self, slot: Slot) -> Slot {
-        match slot / self.width {
-            0 => slot + self.width,
-            1 => slot - self.width,
-            _ => slot,
+        if slot < self.width {
+            slot + self.width
+        } else if slot < 2 * self.width {
+            slot - self.width
+        } else {
+            slot
         }
     }
 
@@ -303,11 +330,17 @@ impl Board {
         hub + (0..=last).map(|slot| put(get(degrees, slot), self.flip(last - slot))).sum::<u64>()
     }
 
-    /// Degrees that a symmetry maps to each other have equally many tours. The least of them
-    /// stands for all, and the others get weight 0.
-    fn weight(self, top: Degrees, bottom: Degrees, halves_alike: bool) -> u64 {
+    /// Whether the halves have equally many rows and equal shares of the moves inside the band.
+    fn halves_alike(self) -> bool {
+        self.width % 2 == 0 && self.height % 2 == 0
+    }
+
+    /// Degrees of the top half that a symmetry maps to each other have equally many tours. The
+    /// least of them stands for all, and the others get weight 0.
+    fn weight(self, top: Degrees) -> u64 {
+        let bottom = self.complement(top);
         let images = [top, self.mirror(top), bottom, self.mirror(bottom)];
-        let images = &images[..if halves_alike { 4 } else { 2 }];
+        let images = &images[..if self.halves_alike() { 4 } else { 2 }];
         if images.iter().any(|&image| image < top) {
             return 0;
         }
@@ -327,39 +360,56 @@ fn sweep(board: Board, rows: usize, progress: &mut Progress) -> Fallible<Layer> 
     Ok(layer)
 }
 
-/// Counts the ways to pick a top and a bottom state that form one cycle. Both lists are sorted,
-/// and `ends` has a bit set in each slot where their paths end.
+/// Counts the ways to pick one of `few` and one of `many` whose paths together form one cycle.
+/// `few` is sorted, and `ends` holds 1 in each slot where the paths of both end.
 ///
-/// Testing every pair is too slow. Instead the bottoms are split by where the path from the last
-/// end leads, and that path is linked into all the tops. With two ends fewer, many of them merge.
-fn single_cycles(
-    tops: &[State],
-    bottoms: &[State],
-    ends: u64,
-    scratch: &mut [Vec<State>],
-) -> Fallible<u64> {
-    if tops.is_empty() || bottoms.is_empty() {
+/// Testing every pair is too slow. Instead `few` is split by where the path from the last end
+/// leads, and that path is linked into all of `many`, which shrinks as its states lose two ends.
+fn single_cycles(few: &[State], many: &[State], ends: u64, scratch: &mut [Tally]) -> Fallible<u64> {
+    if few.is_empty() || many.is_empty() {
         return Ok(0);
     }
+    // Two ends pair in one way only, so each side is down to one state.
     if ends.count_ones() == 2 {
-        return Ok(tops[0].ways * bottoms[0].ways);
+        return Ok(few[0].ways * many[0].ways);
     }
-    let (linked, scratch) = scratch.split_first_mut().expect("a list for each pair of ends");
+    let (linked, scratch) = scratch.split_first_mut().expect("a tally for each pair of ends");
     let end = ends.ilog2() as Slot / 4;
     let mut cycles = 0;
-    for alike in runs(bottoms, |state| state.pairing.mate(end)) {
+    for alike in runs(few, |state| state.pairing.mate(end)) {
         let mate = alike[0].pairing.mate(end);
-        linked.clear();
-        extend_linked(linked, tops, &[(end, mate)])?;
-        merge(linked);
-        cycles += single_cycles(linked, alike, ends - put(1, end) - put(1, mate), scratch)?;
+        linked.reset(many.len())?;
+        linked.add_linked(many, &[(end, mate)]);
+        let rest = ends - put(1, end) - put(1, mate);
+        cycles += single_cycles(alike, &linked.states, rest, scratch)?;
     }
     Ok(cycles)
 }
 
+/// Counts the tours in which the top half has the degrees that `routes` lead to.
+fn join_group(
+    board: Board,
+    [top, bottom]: [&Plan; 2],
+    routes: &[Route],
+    [tops, bottoms, scratch @ ..]: &mut [Tally; 10],
+) -> Fallible<u64> {
+    let degrees = routes[0].to;
+    bottom.gather(bottom.routes_to(board.complement(degrees)), bottoms)?;
+    if bottoms.states.is_empty() {
+        return Ok(0);
+    }
+    for state in &mut bottoms.states {
+        state.pairing = state.pairing.renamed(|slot| board.flip(slot));
+    }
+    top.gather(routes, tops)?;
+    let (few, many) =
+        if tops.states.len() < bottoms.states.len() { (tops, bottoms) } else { (bottoms, tops) };
+    few.states.sort_unstable_by_key(|state| state.pairing);
+    single_cycles(&few.states, &many.states, degrees & ONE_IN_EACH_SLOT, scratch)
+}
+
 /// Adds up the tours through each group of the top half, on all cores.
 fn join(board: Board, top: &Plan, bottom: &Plan, progress: &mut Progress) -> Fallible<u64> {
-    let halves_alike = board.width % 2 == 0 && board.height % 2 == 0;
     let mut done = 0;
     let queue = Mutex::new(runs(&top.routes, |route| route.to).inspect(|routes| {
         progress.show("joining the halves", done, top.routes.len());
@@ -367,27 +417,12 @@ fn join(board: Board, top: &Plan, bottom: &Plan, progress: &mut Progress) -> Fal
     }));
     let next = || queue.lock().expect("no worker panics").next();
     let work = || {
-        let (mut tops, mut bottoms) = (Vec::new(), Vec::new());
-        let mut scratch: [Vec<State>; 8] = Default::default();
-        let mut tours = 0;
+        let (mut tours, mut tallies) = (0, Default::default());
         while let Some(routes) = next() {
-            let degrees = routes[0].to;
-            let complement = board.complement(degrees);
-            let weight = board.weight(degrees, complement, halves_alike);
-            if weight == 0 {
-                continue;
+            let weight = board.weight(routes[0].to);
+            if weight > 0 {
+                tours += weight * join_group(board, [top, bottom], routes, &mut tallies)?;
             }
-            bottom.gather(bottom.routes_to(complement), &mut bottoms)?;
-            if bottoms.is_empty() {
-                continue;
-            }
-            for state in &mut bottoms {
-                state.pairing = state.pairing.renamed(|slot| board.flip(slot));
-            }
-            merge(&mut bottoms);
-            top.gather(routes, &mut tops)?;
-            let ends = degrees & 0x1111_1111_1111_1111;
-            tours += weight * single_cycles(&tops, &bottoms, ends, &mut scratch)?;
         }
         Ok(tours)
     };
@@ -413,14 +448,12 @@ fn count_tours(board: Board, progress: &mut Progress) -> Fallible<u64> {
     }
     let (top_rows, bottom_rows) = ((board.height - 2) / 2, (board.height - 1) / 2);
     let top = sweep(board, top_rows, progress)?;
-    let taller =
-        (bottom_rows > top_rows).then(|| sweep(board, bottom_rows, progress)).transpose()?;
     let top_plan = Plan::new(&top, board.band_choices(top_rows, true))?;
-    if taller.is_none() && board.width % 2 == 0 {
+    if board.halves_alike() {
         return join(board, &top_plan, &top_plan, progress);
     }
-    let bottom = taller.as_ref().unwrap_or(&top);
-    let bottom_plan = Plan::new(bottom, board.band_choices(bottom_rows, false))?;
+    let bottom = sweep(board, bottom_rows, progress)?;
+    let bottom_plan = Plan::new(&bottom, board.band_choices(bottom_rows, false))?;
     join(board, &top_plan, &bottom_plan, progress)
 }
 
@@ -453,45 +486,49 @@ impl Drop for Progress {
     }
 }
 
+fn read_input() -> Result<String, String> {
+    let mut bytes = Vec::new();
+    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
+        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
+        Err(error) => Err(format!("cannot read the input: {error}")),
+    }
+}
+
 fn parse(input: &str) -> Result<Board, String> {
-    let tokens: Vec<&str> = input.trim_start_matches('\u{feff}').split_whitespace().collect();
+    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
     let [rows, cols, kind] = tokens[..] else {
         let found = tokens.len();
-        return Err(format!("want 3 values, `rows cols closed` or `rows cols open`, got {found}"));
+        return Err(format!(
+            "expected three values, rows, cols and closed or open, but found {found}"
+        ));
     };
-    let side = |name: &str, token: &str| {
-        let side = token.parse::<usize>().ok().filter(|side| (1..=64).contains(side));
-        side.ok_or(format!("{name} must be a whole number from 1 to 64, got {token:?}"))
+    let refuse = |wanted: &str, token: &str| format!("{wanted}, not {:?}", format!("{token:.40}"));
+    let side = |name: &str, token: &str| match token.parse::<usize>() {
+        Ok(side @ 1..=64) => Ok(side),
+        _ => Err(refuse(&format!("{name} must be an integer from 1 to 64"), token)),
     };
     let (rows, cols) = (side("rows", rows)?, side("cols", cols)?);
     let (open, limit) = match kind {
         "closed" => (false, 64),
         "open" => (true, 49),
-        _ => return Err(format!("the kind of tour must be `closed` or `open`, got {kind:?}")),
+        _ => return Err(refuse("the kind of tour must be closed or open", kind)),
     };
     if rows * cols > limit {
-        return Err(format!(
-            "{kind} tours need a board of at most {limit} squares, got {rows}x{cols}"
-        ));
+        return Err(format!("{kind} tours take at most {limit} squares, not {rows}x{cols}"));
     }
     Ok(Board { width: rows.min(cols), height: rows.max(cols), open })
 }
 
 fn run() -> Result<(), String> {
-    let mut input = Vec::new();
-    io::stdin().read_to_end(&mut input).map_err(|error| format!("cannot read input: {error}"))?;
-    let board = parse(&String::from_utf8_lossy(&input))?;
+    let board = parse(&read_input()?)?;
     let tours = count_tours(board, &mut Progress::new())
         .map_err(|_| "out of memory: allow more, or try a smaller board")?;
     writeln!(io::stdout(), "{tours}").map_err(|error| format!("cannot write the answer: {error}"))
 }
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            let _ = writeln!(io::stderr(), "{message}");
-            ExitCode::FAILURE
-        }
-    }
+    let Err(message) = run() else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{message}");
+    ExitCode::FAILURE
 }
