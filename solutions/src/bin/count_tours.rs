@@ -6,7 +6,7 @@
 //!    far form paths, and the future depends only on the frontier, the 16 or fewer squares within
 //!    reach: how many moves each has (`Degrees`), and which are the ends of one path (`Pairing`).
 //! 2. States with equal degrees have the same choices, so they travel as one group, and equal
-//!    states meet in a short list that fits the cache, not in one huge hash table.
+//!    states meet in a small table that fits the cache, not in one huge one.
 //! 3. Meet in the middle. Two halves make a tour if their degrees add up to 2 all over the band
 //!    and their pairings form a single cycle. The moves inside the band would multiply the states,
 //!    so they are added to one group at a time, just before it is joined, and never stored.
@@ -45,6 +45,11 @@ fn get(word: u64, slot: Slot) -> usize {
 
 fn put(value: usize, slot: Slot) -> u64 {
     (value as u64) << (4 * slot)
+}
+
+/// One to one, and best mixed in the high bits.
+fn hash(word: u64) -> u64 {
+    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 fn at_most_two(degrees: Degrees) -> bool {
@@ -109,8 +114,7 @@ impl Tally {
     }
 
     fn add(&mut self, pairing: Pairing, ways: u64) {
-        let hash = pairing.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let mut place = ((hash * self.table.len() as u64) >> 32) as usize;
+        let mut place = (((hash(pairing.0) >> 32) * self.table.len() as u64) >> 32) as usize;
         while let Some(state) = self.states.get_mut(self.table[place] as usize) {
             if state.pairing == pairing {
                 state.ways += ways;
@@ -335,13 +339,13 @@ impl Board {
         self.width % 2 == 0 && self.height % 2 == 0
     }
 
-    /// Degrees of the top half that a symmetry maps to each other have equally many tours. The
-    /// least of them stands for all, and the others get weight 0.
+    /// Degrees of the top half that a symmetry maps to each other have equally many tours. One
+    /// stands for all, and the others get weight 0. Picking it by hash keeps progress steady.
     fn weight(self, top: Degrees) -> u64 {
         let bottom = self.complement(top);
         let images = [top, self.mirror(top), bottom, self.mirror(bottom)];
         let images = &images[..if self.halves_alike() { 4 } else { 2 }];
-        if images.iter().any(|&image| image < top) {
+        if images.iter().any(|&image| hash(image) < hash(top)) {
             return 0;
         }
         (images.len() / images.iter().filter(|&&image| image == top).count()) as u64
