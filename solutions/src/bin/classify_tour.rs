@@ -1,0 +1,191 @@
+//! Task: say whether a grid is a knight's tour, and whether that is closed, symmetric or magic.
+//! Idea: invert the grid into a path and check each move. A half turn reverses reading order, and
+//! two squares share a move when their numbers are consecutive, so symmetry is a look-up a move.
+//! Complexity: linear time, and 8 bytes a square; the input is streamed.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::ExitCode;
+
+const MAX_SQUARES: usize = 10_000_000;
+
+struct Tour {
+    rows: usize,
+    cols: usize,
+    /// Each square's visit number, in reading order.
+    grid: Vec<u32>,
+    /// The squares in the order of their visits.
+    path: Vec<u32>,
+}
+
+impl Tour {
+    fn new(rows: usize, cols: usize, grid: Vec<u32>) -> Option<Self> {
+        const UNUSED: u32 = u32::MAX;
+        let mut path = vec![UNUSED; grid.len()];
+        for (square, number) in (0..).zip(&grid) {
+            *path.get_mut(number.checked_sub(1)? as usize)? = square;
+        }
+        let tour = Self { rows, cols, grid, path };
+        // A number that comes twice leaves another unused.
+        let complete = !tour.path.contains(&UNUSED);
+        (complete && tour.path.windows(2).all(|pair| tour.is_jump(pair[0], pair[1])))
+            .then_some(tour)
+    }
+
+    fn is_jump(&self, from: u32, to: u32) -> bool {
+        let cols = self.cols as u32;
+        (from / cols).abs_diff(to / cols) * (from % cols).abs_diff(to % cols) == 2
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_jump(self.path[self.path.len() - 1], self.path[0])
+    }
+
+    fn is_symmetric(&self) -> bool {
+        let last = self.path.len() - 1;
+        let closed = self.is_closed();
+        let opposite_number = |square: u32| self.grid[last - square as usize];
+        let turns_into_a_move = |from, to| {
+            let gap = opposite_number(from).abs_diff(opposite_number(to)) as usize;
+            gap == 1 || closed && gap == last
+        };
+        self.path.windows(2).all(|pair| turns_into_a_move(pair[0], pair[1]))
+            && (!closed || turns_into_a_move(self.path[last], self.path[0]))
+    }
+
+    /// Lines that share the total equally average (squares + 1) / 2 a square.
+    fn has_magic_sum(&self, first: usize, stride: usize, length: usize) -> bool {
+        let sum: u64 = (0..length).map(|index| u64::from(self.grid[first + index * stride])).sum();
+        2 * sum == length as u64 * (self.grid.len() as u64 + 1)
+    }
+
+    fn is_semi_magic(&self) -> bool {
+        (0..self.rows).all(|row| self.has_magic_sum(row * self.cols, 1, self.cols))
+            && (0..self.cols).all(|col| self.has_magic_sum(col, self.cols, self.rows))
+    }
+
+    fn has_magic_diagonals(&self) -> bool {
+        let side = self.cols;
+        self.rows == side
+            && self.has_magic_sum(0, side + 1, side)
+            && self.has_magic_sum(side - 1, side - 1, side)
+    }
+
+    fn describe(&self) -> String {
+        let mut words = vec![if self.is_closed() { "closed" } else { "open" }];
+        if self.is_symmetric() {
+            words.push("symmetric");
+        }
+        if self.is_semi_magic() {
+            words.push(if self.has_magic_diagonals() { "magic" } else { "semi-magic" });
+        }
+        words.join(" ")
+    }
+}
+
+struct Integers<R> {
+    bytes: io::Bytes<R>,
+    /// The start of the latest token, for messages.
+    token: Vec<u8>,
+}
+
+impl<R: BufRead> Integers<R> {
+    const SHOWN: usize = 40;
+
+    /// The next integer, of any length, clamped to a u32: no tour has a 0 or a `u32::MAX`.
+    fn read(&mut self) -> Result<Option<u32>, String> {
+        self.token.clear();
+        let (mut value, mut is_integer) = (0_u32, true);
+        for byte in &mut self.bytes {
+            let byte = byte.map_err(|error| format!("cannot read the input: {error}"))?;
+            match byte {
+                b'0'..=b'9' => {
+                    value = value.saturating_mul(10).saturating_add((byte - b'0').into())
+                }
+                b'+' | b'-' if self.token.is_empty() => {}
+                _ if !byte.is_ascii_whitespace() => is_integer = false,
+                _ if self.token.is_empty() => continue,
+                _ => break,
+            }
+            if self.token.len() < Self::SHOWN {
+                self.token.push(byte);
+            } else if !is_integer {
+                break;
+            }
+        }
+        match self.token[..] {
+            [] => Ok(None),
+            [b'-', _, ..] if is_integer => Ok(Some(0)),
+            [b'0'..=b'9'] | [_, _, ..] if is_integer => Ok(Some(value)),
+            _ => Err(format!("expected an integer, not {}", self.latest())),
+        }
+    }
+
+    fn read_side(&mut self, name: &str) -> Result<usize, String> {
+        let found = match self.read()?.map(|side| side as usize) {
+            Some(side @ 1..=MAX_SQUARES) => return Ok(side),
+            Some(_) => self.latest(),
+            None => "the end of the input".into(),
+        };
+        Err(format!("{name} must be an integer from 1 to {MAX_SQUARES}, not {found}"))
+    }
+
+    fn latest(&self) -> String {
+        format!("{:?}", String::from_utf8_lossy(&self.token))
+    }
+}
+
+fn read_board() -> Result<(usize, usize, Vec<u32>), String> {
+    let mut head = Vec::new();
+    let result = io::stdin().take(3).read_to_end(&mut head);
+    result.map_err(|error| format!("cannot read the input: {error}"))?;
+    let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).chain(io::stdin());
+    let mut input = Integers { bytes: BufReader::new(text).bytes(), token: Vec::new() };
+
+    let (rows, cols) = (input.read_side("rows")?, input.read_side("cols")?);
+    let squares = rows.saturating_mul(cols);
+    if squares > MAX_SQUARES {
+        return Err(format!(
+            "the board must have at most {MAX_SQUARES} squares, not {rows}x{cols}"
+        ));
+    }
+    let mut grid = Vec::with_capacity(squares);
+    while let Some(number) = input.read()? {
+        if grid.len() == squares {
+            return Err(format!(
+                "expected the end of the {rows}x{cols} grid, not {}",
+                input.latest()
+            ));
+        }
+        grid.push(number);
+    }
+    if grid.len() < squares {
+        return Err(format!(
+            "the {rows}x{cols} grid has only {} of its {squares} numbers",
+            grid.len()
+        ));
+    }
+    Ok((rows, cols, grid))
+}
+
+fn run() -> Result<(), String> {
+    let (rows, cols, grid) = read_board()?;
+    let answer = Tour::new(rows, cols, grid).map_or("invalid".into(), |tour| tour.describe());
+    writeln!(io::stdout(), "{answer}").map_err(|error| format!("cannot write the answer: {error}"))
+}
+
+fn main() -> ExitCode {
+    let Err(message) = run() else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{message}");
+    ExitCode::FAILURE
+}
+
+/// No case has exactly one magic diagonal, so this is checked on grids that are not tours.
+#[test]
+fn magic_takes_both_diagonals() {
+    let magic = |grid: [u32; 9]| {
+        Tour { rows: 3, cols: 3, grid: grid.into(), path: Vec::new() }.has_magic_diagonals()
+    };
+    assert!(magic([1, 2, 3, 4, 5, 6, 7, 8, 9]));
+    assert!(!magic([2, 1, 3, 4, 5, 6, 7, 8, 9]));
+    assert!(!magic([1, 3, 2, 4, 5, 6, 7, 8, 9]));
+}
