@@ -1,0 +1,63 @@
+//! What a compiler read, from the makefile rule that rustc, Cargo, gcc and clang can write.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub struct Reads {
+    pub files: Vec<PathBuf>,
+    /// The environment variables that the source looked up.
+    pub variables: Vec<String>,
+    /// If not, the build cannot be reused: a change elsewhere would go unseen.
+    pub is_complete: bool,
+}
+
+impl Reads {
+    pub(super) fn of(files: Vec<PathBuf>) -> Self {
+        Self { files, variables: Vec::new(), is_complete: true }
+    }
+
+    pub(super) fn from_depfile(path: &Path, compiler_folder: &Path) -> Option<Self> {
+        let text = std::fs::read(path).ok()?;
+        let variables = String::from_utf8_lossy(&text)
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("# env-dep:")?.split('=').next()?.to_owned()))
+            .collect();
+        let files = prerequisites(&text)?.into_iter().map(|file| compiler_folder.join(file));
+        Some(Self { variables, ..Self::of(files.collect()) })
+    }
+}
+
+/// The words after the colon of the first rule.
+fn prerequisites(mut text: &[u8]) -> Option<Vec<OsString>> {
+    let mut words = vec![Vec::new()];
+    loop {
+        text = match text {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', rest @ ..] | [b' ', rest @ ..] => {
+                words.push(Vec::new());
+                rest
+            }
+            [b'\\', byte @ (b' ' | b'#'), rest @ ..]
+            | [b'$', byte @ b'$', rest @ ..]
+            | [byte, rest @ ..] => {
+                words.last_mut()?.push(*byte);
+                rest
+            }
+        };
+    }
+    let colon = words.iter().position(|word| word.ends_with(b":"))?;
+    Some(words.drain(colon + 1..).filter(|word| !word.is_empty()).map(OsString::from_vec).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::prerequisites;
+
+    #[test]
+    fn reads_escapes_and_continued_lines() {
+        let rule = b"/my dir/main: a\\ b.c \\\n /x\\#$$.h  last.h\n\nother: ignored\n";
+        assert_eq!(prerequisites(rule).unwrap(), ["a b.c", "/x#$.h", "last.h"]);
+    }
+}

@@ -1,0 +1,221 @@
+//! Turns a source file into a [`Program`], compiling it alone, as a judge does, and only when
+//! something that the compiler read has changed. It knows no problems and no verdicts.
+
+mod cache;
+mod cargo;
+mod depfile;
+mod folder;
+mod recipe;
+mod stamp;
+mod toolchain;
+
+pub use stamp::{ReadLog, Stamp};
+
+use crate::model::Bytes;
+use crate::process::{Fault, Limits, Program, Runner, find_executable, os};
+use crate::settings::{Edition, Language, Languages, Settings};
+use crate::text::{inert_lines, shown};
+use anyhow::{Context, anyhow};
+use cache::Cache;
+use depfile::Reads;
+use recipe::Recipe;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use toolchain::Toolchains;
+
+const COMPILER_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(300),
+    wall: Duration::from_secs(300),
+    memory: Bytes::mib(4096),
+    stack: Bytes::mib(64),
+    output: Bytes::mib(64),
+};
+
+/// A source file, an executable or a folder that is one program, and how to build it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub source: PathBuf,
+    pub edition: Edition,
+    pub debug: bool,
+    /// Build Rust through Cargo, with the crates that this manifest lists.
+    pub manifest: Option<PathBuf>,
+    /// The source is a lone copy of this file, to be built with the flags that a judge adds.
+    pub copy_of: Option<PathBuf>,
+    pub rustc: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn new(source: &Path, settings: &Settings) -> Self {
+        Self {
+            source: source.into(),
+            edition: settings.edition.unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
+
+pub struct Built {
+    pub program: Program,
+    pub reads: Reads,
+}
+
+pub enum BuildError {
+    /// The compiler rejected the source, with this message.
+    Compile(String),
+    /// The build could not be tried.
+    Setup(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for BuildError {
+    fn from(error: E) -> Self {
+        Self::Setup(error.into())
+    }
+}
+
+pub struct Builder<'a> {
+    /// Compilers run here, so their messages name files by their path from it.
+    base: &'a Path,
+    is_workspace: bool,
+    languages: &'a Languages,
+    cache: OnceLock<Result<Cache, String>>,
+    toolchains: Toolchains,
+    log: Arc<ReadLog>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(base: &'a Path, is_workspace: bool, languages: &'a Languages) -> Self {
+        let (cache, toolchains, log) = Default::default();
+        Self { base, is_workspace, languages, cache, toolchains, log }
+    }
+
+    pub fn logging_to(self, log: Arc<ReadLog>) -> Self {
+        Self { log, ..self }
+    }
+
+    fn cache(&self) -> anyhow::Result<&Cache> {
+        let open = || {
+            Cache::open(self.is_workspace.then_some(self.base))
+                .map_err(|error| format!("{error:#}"))
+        };
+        self.cache.get_or_init(open).as_ref().map_err(|error| anyhow!("{error}"))
+    }
+
+    /// Calls `announce` if it has to compile.
+    pub fn build(
+        &self,
+        runner: &mut Runner,
+        target: &Target,
+        announce: &dyn Fn(String),
+    ) -> Result<Built, BuildError> {
+        let source = &target.source;
+        let metadata =
+            source.metadata().with_context(|| format!("cannot read {}", shown(source)))?;
+        let recipe = match self.languages.of(source) {
+            _ if metadata.is_dir() => folder::recipe(target, self.base, self.languages)?,
+            _ if !metadata.is_file() => {
+                return Err(anyhow!("{} is not a regular file", shown(source)).into());
+            }
+            Some(language) => self.recipe(language, target)?,
+            None if os::is_executable(source) => Recipe::ready(source, self.base),
+            None => {
+                let advice = "run `chmod +x` on it, or add its language to harness.toml";
+                return Err(anyhow!(
+                    "{} is neither executable nor in a known language; {advice}",
+                    shown(source)
+                )
+                .into());
+            }
+        };
+        let (output, reads) = match recipe.compiler() {
+            None => (PathBuf::new(), Reads::of(recipe.sources.clone())),
+            Some(_) => self.compile_if_changed(runner, &recipe, &|| {
+                announce(format!("compiling {}", shown(target.copy_of.as_ref().unwrap_or(source))))
+            })?,
+        };
+        let mut program = recipe.program(&output)?;
+        if target.debug {
+            // Judges overlook leaks, and freed memory in quarantine would count against the limit.
+            program = program.with_env("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16");
+        }
+        Ok(Built { program, reads })
+    }
+
+    fn recipe(&self, language: &Language, target: &Target) -> anyhow::Result<Recipe> {
+        match &target.manifest {
+            Some(manifest) if language.is_rust() => {
+                cargo::recipe(language, target, manifest, self.cache()?.folder())
+            }
+            _ => Ok(Recipe::new(language, target, vec![target.source.clone()], self.base)),
+        }
+    }
+
+    fn compile_if_changed(
+        &self,
+        runner: &mut Runner,
+        recipe: &Recipe,
+        announce: &dyn Fn(),
+    ) -> Result<(PathBuf, Reads), BuildError> {
+        let cache = self.cache()?;
+        let key = (recipe, self.toolchains.identify(runner, recipe, cache)?);
+        if let Some((output, reads)) =
+            cache.find(&key).filter(|(output, _)| recipe.program(output).is_ok())
+        {
+            self.log.record(&recipe.sources[0], &reads.files);
+            return Ok((output, reads));
+        }
+        announce();
+        let build = cache.begin(&recipe.sources)?;
+        let compiled = match &recipe.package {
+            Some(package) => package.compile(runner, recipe, build.output()),
+            None => run_compiler(runner, &recipe.command(build.output())?, build.output()),
+        };
+        let reads = recipe.reads(build.output());
+        self.log.record(&recipe.sources[0], &reads.files);
+        compiled?;
+        recipe.program(build.output()).context("the build left nothing to run")?;
+        Ok((build.finish(&key, &reads)?, reads))
+    }
+}
+
+fn run_compiler(runner: &mut Runner, compiler: &Program, output: &Path) -> Result<(), BuildError> {
+    const SHOWN_LINES: usize = 60;
+    // A compiler that is killed leaves its temporary files, so they go where they will be removed.
+    let compiler = compiler.clone().with_env("TMPDIR", output);
+    let (finished, stdout) = runner.run(&compiler, COMPILER_LIMITS, None)?;
+    let Some(fault) = finished.fault() else { return Ok(()) };
+    let said = inert_lines([stdout.bytes(), finished.stderr.bytes()].concat());
+    if said.contains("No space left on device") {
+        return Err(anyhow!("the disk is full; free some space for {}", shown(output)).into());
+    }
+    let mut lines: Vec<_> = said.lines().map(|line| line.chars().take(300).collect()).collect();
+    if lines.len() > SHOWN_LINES {
+        // Warnings come first, and must not push the first error out of sight.
+        let first_error = lines
+            .iter()
+            .position(|line: &String| line.starts_with("error") || line.contains(" error: "));
+        lines.drain(..first_error.unwrap_or(0).saturating_sub(SHOWN_LINES / 4));
+        lines.truncate(SHOWN_LINES);
+        lines.push("… the compiler said more".into());
+    }
+    if lines.is_empty() || !matches!(fault, Fault::Status(_)) {
+        lines.push(format!("the compiler failed: {}", finished.describe(fault)));
+    }
+    Err(BuildError::Compile(lines.join("\n")))
+}
+
+/// The program for a command that the user typed, run in the current folder.
+pub fn command(words: &[String]) -> anyhow::Result<Program> {
+    let current = std::env::current_dir().context("cannot read the current folder")?;
+    let mut program = Program::new(words).in_folder(&current);
+    let name = &mut program.argv[0];
+    *name = find_executable(name, &current)
+        .with_context(|| {
+            format!(
+                "cannot run `{}`: no such executable; check its path and permissions",
+                shown(&name)
+            )
+        })?
+        .into();
+    Ok(program)
+}

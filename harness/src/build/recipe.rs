@@ -1,0 +1,171 @@
+//! The exact commands that build and run one program. A recipe is the key of its cached build.
+
+use super::Target;
+use super::cargo::Package;
+use super::depfile::Reads;
+use crate::process::{Program, find_executable};
+use crate::settings::Language;
+use crate::text::shown;
+use anyhow::{Context, Result};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+pub const BINARY: &str = "main";
+
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Recipe {
+    pub sources: Vec<PathBuf>,
+    /// Where the compiler runs.
+    pub folder: PathBuf,
+    /// These two still hold `{binary}` and `{dir}`, which each build fills in.
+    pub build: Vec<Word>,
+    pub run: Vec<Word>,
+    pub version_flag: Vec<String>,
+    /// `sources` is all that the compiler reads, so it need not list its files.
+    pub self_contained: bool,
+    pub package: Option<Package>,
+}
+
+/// Text and placeholders, kept apart so that a path is never searched for placeholders.
+#[derive(Clone, Debug, Hash)]
+pub struct Word(Vec<Piece>);
+
+#[derive(Clone, Debug, Hash)]
+enum Piece {
+    Text(OsString),
+    Binary,
+    OutputFolder,
+}
+
+impl Word {
+    pub fn literal(text: impl AsRef<OsStr>) -> Self {
+        Self(vec![Piece::Text(text.as_ref().into())])
+    }
+
+    pub fn parse(mut word: &str, values: &[(&str, &OsStr)]) -> Self {
+        let texts = values.iter().map(|&(name, value)| (name, Piece::Text(value.into())));
+        let known: Vec<_> =
+            texts.chain([("{binary}", Piece::Binary), ("{dir}", Piece::OutputFolder)]).collect();
+        let mut pieces = Vec::new();
+        while let Some((start, (name, piece))) = known
+            .iter()
+            .filter_map(|entry| Some((word.find(entry.0)?, entry)))
+            .min_by_key(|found| found.0)
+        {
+            pieces.extend([Piece::Text(word[..start].into()), piece.clone()]);
+            word = &word[start + name.len()..];
+        }
+        pieces.push(Piece::Text(word.into()));
+        Self(pieces)
+    }
+
+    fn fill(&self, output: &Path) -> OsString {
+        let bytes = self.0.iter().flat_map(|piece| match piece {
+            Piece::Text(text) => text.as_bytes().to_vec(),
+            Piece::Binary => output.join(BINARY).into_os_string().into_vec(),
+            Piece::OutputFolder => output.as_os_str().as_bytes().to_vec(),
+        });
+        OsString::from_vec(bytes.collect())
+    }
+}
+
+pub fn flags(language: &Language, target: &Target) -> Vec<String> {
+    let chosen = |flags: &[String], is_on: bool| if is_on { flags.to_vec() } else { Vec::new() };
+    let extra = [
+        chosen(&language.debug_flags, target.debug),
+        chosen(&language.judge_flags, target.copy_of.is_some()),
+    ];
+    [language.flags.clone(), extra.concat()].concat()
+}
+
+impl Recipe {
+    /// For an executable that needs no build.
+    pub fn ready(executable: &Path, base: &Path) -> Self {
+        let run = vec![Word::literal(executable)];
+        Self { sources: vec![executable.into()], folder: base.into(), run, ..Self::default() }
+    }
+
+    pub fn new(language: &Language, target: &Target, sources: Vec<PathBuf>, base: &Path) -> Self {
+        let source_dir = sources[0].parent().unwrap_or(base);
+        let edition = target.edition.0.to_string();
+        let flags = flags(language, target);
+        let expand = |words: &[String], paths: &[&Path]| -> Vec<Word> {
+            let values = [
+                ("{source}", paths[0].as_os_str()),
+                ("{source_dir}", source_dir.as_os_str()),
+                ("{edition}", edition.as_ref()),
+                // For a judge, only the user's own headers are files that it lacks.
+                ("{headers}", if target.copy_of.is_some() { "-MMD" } else { "-MD" }.as_ref()),
+            ];
+            let expand_one = |word: &String| match word.as_str() {
+                "{flags}" => flags.iter().map(|flag| Word::parse(flag, &values)).collect(),
+                "{source}" => paths.iter().map(Word::literal).collect(),
+                _ => vec![Word::parse(word, &values)],
+            };
+            words.iter().flat_map(expand_one).collect()
+        };
+        let short: Vec<&Path> = sources.iter().map(|source| shortened(source, base)).collect();
+        let mut build = expand(&language.build, &short);
+        if let (Some(rustc), Some(compiler), true) =
+            (&target.rustc, build.first_mut(), language.is_rust())
+        {
+            *compiler = Word::literal(rustc);
+        }
+        Self {
+            folder: base.into(),
+            build,
+            run: expand(&language.run, &[&sources[0]]),
+            version_flag: language.version_flag.clone(),
+            self_contained: language.self_contained,
+            package: None,
+            sources,
+        }
+    }
+
+    pub fn compiler(&self) -> Option<OsString> {
+        Some(self.build.first()?.fill(Path::new("")))
+    }
+
+    pub fn command(&self, output: &Path) -> Result<Program> {
+        Ok(self.resolve(&self.build, output, "build")?.in_folder(&self.folder))
+    }
+
+    pub fn program(&self, output: &Path) -> Result<Program> {
+        self.resolve(&self.run, output, "run")
+    }
+
+    fn resolve(&self, words: &[Word], output: &Path, verb: &str) -> Result<Program> {
+        let mut program = Program::new(words.iter().map(|word| word.fill(output)));
+        let name =
+            program.argv.first_mut().with_context(|| format!("the `{verb}` command is empty"))?;
+        let found = find_executable(name, &self.folder).with_context(|| {
+            format!(
+                "`{}` is needed to {verb} {} and was not found; \
+                 install it, or change `{verb}` for this language in harness.toml",
+                shown(&name),
+                shown(&self.sources[0])
+            )
+        })?;
+        *name = found.into();
+        Ok(program)
+    }
+
+    /// What the build in `output` read.
+    pub fn reads(&self, output: &Path) -> Reads {
+        let listed = Reads::from_depfile(&output.join(BINARY).with_extension("d"), &self.folder);
+        let mut reads =
+            listed.unwrap_or(Reads { is_complete: self.self_contained, ..Reads::default() });
+        reads.files.extend(self.sources.iter().cloned());
+        reads.files.sort();
+        reads.files.dedup();
+        reads
+    }
+}
+
+/// The path that the compiler is given, and so the one in its messages and in panics.
+fn shortened<'a>(source: &'a Path, base: &Path) -> &'a Path {
+    let looks_like_flag =
+        |path: &Path| matches!(path.as_os_str().as_bytes().first(), Some(b'-' | b'@'));
+    source.strip_prefix(base).ok().filter(|path| !looks_like_flag(path)).unwrap_or(source)
+}

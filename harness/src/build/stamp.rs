@@ -1,0 +1,56 @@
+//! Tells whether a file has been touched, without reading it.
+
+use std::collections::{HashMap, HashSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// Unlike the modification time, the change time cannot be set back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    pub(super) changed: (i64, i64),
+    inode: u64,
+    size: u64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        Some(Self {
+            changed: (file.ctime(), file.ctime_nsec()),
+            inode: file.ino(),
+            size: file.len(),
+        })
+    }
+}
+
+/// For each source, the files that its builds read. It is kept only for `--watch`.
+#[derive(Default)]
+pub struct ReadLog {
+    is_kept: bool,
+    stamps: Mutex<HashMap<(PathBuf, PathBuf), Option<Stamp>>>,
+}
+
+impl ReadLog {
+    pub fn kept() -> Self {
+        Self { is_kept: true, ..Self::default() }
+    }
+
+    pub(super) fn record(&self, source: &Path, files: &[PathBuf]) {
+        let mut stamps = self.stamps.lock().expect("no holder panics");
+        for file in files.iter().filter(|file| self.is_kept && *file != source) {
+            stamps.entry((source.into(), file.clone())).or_insert_with(|| Stamp::of(file));
+        }
+    }
+
+    /// The sources that read a file which has changed since the last call.
+    pub fn take_outdated(&self) -> HashSet<PathBuf> {
+        let mut outdated = HashSet::new();
+        for ((source, file), stamp) in self.stamps.lock().expect("no holder panics").iter_mut() {
+            if std::mem::replace(stamp, Stamp::of(file)) != *stamp {
+                outdated.insert(source.clone());
+            }
+        }
+        outdated
+    }
+}

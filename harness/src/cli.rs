@@ -1,0 +1,331 @@
+//! The command line: its commands, flags and help. It does nothing with them.
+
+use crate::report::Format;
+use crate::settings::{Compare, Epsilon, Mebibytes, Protocol, Seconds};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+const EXAMPLES: &str = "\
+Examples:
+  harness                                  judge every problem
+  harness knight_paths --case 'sample/*'   judge some cases of one problem
+  harness --last --watch                   judge the file you are editing, on every save
+  harness -d tests -c 'python3 a.py'       judge any command on any folder of cases
+  harness stress knight_paths              hunt for a small failing input
+  harness check knight_paths --print       print the source if it is safe to submit
+
+Exit codes:
+  0  every selected case was accepted
+  1  a solution failed: WA, TLE, MLE, OLE, RE or CE
+  2  something could not be judged or done: JE, UNCHECKED, no cases, bad usage";
+
+/// A local judge for competitive programming. With no command, it runs `test`.
+#[derive(Parser)]
+#[command(name = "harness", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The workspace [default: the nearest folder upward that has testdata/]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    root: Option<PathBuf>,
+    #[command(flatten)]
+    test: TestArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge solutions on their cases
+    #[command(after_help = EXAMPLES)]
+    Test(Box<TestArgs>),
+    /// Build a solution and run it on this terminal, with the large stack
+    Run(RunArgs),
+    /// List the problems, with their cases and solutions
+    List,
+    /// Make a workspace in the current folder
+    Init(Force),
+    /// Make a solution from a template, and its folder of cases
+    New(NewArgs),
+    /// Save a case from files, stdin or a paste
+    Add(AddArgs),
+    /// Copy the cases from a zip, a folder, or a Kattis or Polygon package
+    Import(ImportArgs),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(ListenArgs),
+    /// Judge a solution on generated inputs, and save a small one that fails
+    Stress(StressArgs),
+    /// Tell whether a solution's file can be submitted as it is
+    Check(CheckArgs),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone)]
+pub struct TestArgs {
+    /// Names or globs [default: all]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// The problem whose solution was saved last
+    #[arg(long, conflicts_with = "problems", help_heading = "Selection")]
+    pub last: bool,
+    /// Only the cases whose name matches; may be repeated
+    #[arg(long, value_name = "GLOB", help_heading = "Selection")]
+    pub case: Vec<String>,
+    /// Only every Nth case, from the Ith on
+    #[arg(long, value_name = "I/N", help_heading = "Selection")]
+    pub shard: Option<Shard>,
+    /// Take the cases from this folder, zip or package; needs no workspace
+    #[arg(short, long, value_name = "DIR", help_heading = "Selection")]
+    pub directory: Option<PathBuf>,
+    /// Judge this source file, built by its extension
+    #[arg(long, value_name = "FILE", help_heading = "Selection")]
+    pub solution: Option<PathBuf>,
+    /// Judge this command, split by shell quoting rules and run without a shell
+    #[arg(
+        short,
+        long,
+        value_name = "CMD",
+        conflicts_with = "solution",
+        help_heading = "Selection"
+    )]
+    pub command: Option<String>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    /// Stop at the first failure
+    #[arg(long, help_heading = "Running")]
+    pub fail_fast: bool,
+    /// Judge again whenever a solution or a case is saved
+    #[arg(long, help_heading = "Running")]
+    pub watch: bool,
+    /// Show every case, with its output and stderr
+    #[arg(short, long, help_heading = "Running")]
+    pub verbose: bool,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t, help_heading = "Running")]
+    pub format: Format,
+}
+
+/// The flags that stand for settings.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgingArgs {
+    /// CPU time [default: 2]
+    #[arg(short, long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub time_limit: Option<Seconds>,
+    /// Peak resident memory, and the stack size [default: 256]
+    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
+    pub memory_limit: Option<Mebibytes>,
+    /// Size of the output [default: 64, or twice the expected file if that is more]
+    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
+    pub output_limit: Option<Mebibytes>,
+    /// How outputs are compared [default: tokens]
+    #[arg(long, value_enum, value_name = "MODE")]
+    pub compare: Option<Compare>,
+    /// Let ASCII letters differ in case
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// Let decimals differ by this much, absolute or relative; two integers must still be equal
+    #[arg(short = 'e', long, value_name = "EPS", allow_negative_numbers = true)]
+    pub tolerance: Option<Epsilon>,
+    /// A source file or an executable that decides each case
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
+    /// A source file or an executable that talks to the solution
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+    /// How the checker or interactor is called [default: testlib]
+    #[arg(long, value_enum)]
+    pub protocol: Option<Protocol>,
+    /// Build with overflow checks and debug assertions, or sanitizers for C and C++
+    #[arg(long)]
+    pub debug: bool,
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Force {
+    /// Replace files that are already there
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// The problem
+    pub name: String,
+    /// Build with overflow checks and debug assertions, or sanitizers for C and C++
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The problem: letters, digits, _ and -
+    pub name: String,
+    /// rust, cpp, c, python, or one from harness.toml [default: rust]
+    #[arg(long)]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub writing: Force,
+}
+
+#[derive(Args)]
+pub struct AddArgs {
+    /// The problem
+    pub name: String,
+    /// The case's name, such as big or edge/empty
+    pub case: String,
+    /// The input; - is stdin [default: paste both texts at a prompt]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The expected output; - is stdin [default: what the problem's reference prints]
+    #[arg(long, value_name = "FILE")]
+    pub expected: Option<PathBuf>,
+    #[command(flatten)]
+    pub writing: Force,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// The problem
+    pub name: String,
+    /// Where the cases are
+    #[arg(value_name = "ZIP|DIR")]
+    pub source: PathBuf,
+    #[command(flatten)]
+    pub writing: Force,
+}
+
+#[derive(Args)]
+pub struct ListenArgs {
+    /// A port that the extension sends to; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 10043)]
+    pub port: u16,
+    /// The language of new solutions [default: rust]
+    #[arg(long)]
+    pub language: Option<String>,
+    /// Replace changed samples and limits when a problem comes again; code is always kept
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// The problem
+    pub name: String,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value = "1000")]
+    pub runs: NonZeroUsize,
+    /// The first round's seed [default: random]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// The size that the last round reaches
+    #[arg(long, value_name = "N", default_value = "100")]
+    pub max_size: NonZeroUsize,
+    /// Replace a case of the same name, rather than take another name
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The problem
+    pub name: String,
+    /// Compile with this Rust compiler, such as the judge's older one
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
+    /// Write the source to stdout if all passed, and the report to stderr
+    #[arg(long)]
+    pub print: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text
+            .split_once('/')
+            .and_then(parse)
+            .filter(|shard| (1..=shard.count).contains(&shard.index));
+        shard.ok_or("give I/N with I from 1 to N, such as 2/4")
+    }
+}
+
+pub struct Invocation {
+    pub command: Command,
+    pub root: Option<PathBuf>,
+    /// The flags that bear on a verdict, as typed, for the command that repeats a case.
+    pub verdict_flags: Vec<OsString>,
+}
+
+pub fn parse() -> Result<Invocation, clap::Error> {
+    let mut definition = Cli::command();
+    let matches = definition.try_get_matches_from_mut(std::env::args_os())?;
+    let (chosen, own_matches) = match matches.subcommand() {
+        Some((name, own)) => {
+            let early = typed(&definition, &matches).find(|arg| arg.get_id() != "root");
+            if let Some(early) = early {
+                let message = format!("`{early}` comes before `{name}`; put the command first");
+                return Err(definition.error(ErrorKind::ArgumentConflict, message));
+            }
+            (definition.find_subcommand(name).unwrap_or(&definition), own)
+        }
+        None => (&definition, &matches),
+    };
+    let verdict_flags = verdict_flags(chosen, own_matches);
+    let Cli { command, root, test } = Cli::from_arg_matches(&matches)?;
+    Ok(Invocation {
+        command: command.unwrap_or(Command::Test(Box::new(test))),
+        root,
+        verdict_flags,
+    })
+}
+
+fn typed<'a>(
+    command: &'a clap::Command,
+    matches: &ArgMatches,
+) -> impl Iterator<Item = &'a clap::Arg> {
+    let is_typed = |id: &str| {
+        matches.try_contains_id(id).is_ok()
+            && matches.value_source(id) == Some(ValueSource::CommandLine)
+    };
+    command.get_arguments().filter(move |arg| is_typed(arg.get_id().as_str()))
+}
+
+fn verdict_flags(command: &clap::Command, matches: &ArgMatches) -> Vec<OsString> {
+    let mut flags = Vec::new();
+    for arg in typed(command, matches) {
+        let id = arg.get_id().as_str();
+        let counts = arg.get_help_heading() == Some("Judging")
+            || ["root", "directory", "solution", "command"].contains(&id);
+        if let Some(long) = arg.get_long().filter(|_| counts) {
+            flags.push(format!("--{long}").into());
+            let values = matches
+                .get_raw(id)
+                .into_iter()
+                .flatten()
+                .filter(|_| arg.get_action().takes_values());
+            flags.extend(values.map(Into::into));
+        }
+    }
+    flags
+}

@@ -1,0 +1,117 @@
+//! `harness listen`: turns each problem that the browser sends into a solution and its samples.
+
+use crate::cli::ListenArgs;
+use crate::companion::{Refusal, Sent, Server};
+use crate::console;
+use crate::settings::{Scope, Settings, merge_into_toml};
+use crate::text::{counted, inert, shown};
+use crate::workspace::{CaseTexts, Changes, Content, Existing, Folder, PROBLEM_FILE, Workspace};
+use anyhow::{Result, ensure};
+use std::sync::Mutex;
+
+const MOST_SAMPLES: usize = 1000;
+
+pub fn run(workspace: &Workspace, args: &ListenArgs) -> Result<()> {
+    // A bad language or template should show now, not when the contest starts.
+    workspace.new_solution("", workspace.language(args.language.as_deref())?)?;
+    let server = Server::bind(args.port)?;
+    console::status(format!(
+        "listening on 127.0.0.1:{}; click Competitive Companion on a problem or contest page. Ctrl-C ends it.",
+        server.port
+    ));
+    // One problem at a time, so that two cannot choose one name.
+    let turn = Mutex::new(());
+    server.serve(
+        |body| {
+            let sent = Sent::parse(body)
+                .map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))?;
+            let _turn = turn.lock();
+            let saved =
+                Workspace::require(Some(&workspace.root)).and_then(|now| save(&now, &sent, args));
+            saved.map_err(|error| Refusal::not_saved(format!("{error:#}")))
+        },
+        |refusal| console::note(format!("refused a request: {}", inert(&refusal.reason))),
+    );
+    Ok(())
+}
+
+fn save(workspace: &Workspace, sent: &Sent, args: &ListenArgs) -> Result<()> {
+    ensure!(sent.tests.len() <= MOST_SAMPLES, "it has more than {MOST_SAMPLES} samples");
+    let settings = sent.settings();
+    let name = name_for(workspace, sent, &settings)?;
+    let folder = workspace.folder_of(&name);
+    let mut changes = Changes::default();
+
+    let solution = match workspace.solutions_of(&name).first() {
+        Some(path) => format!("kept {}", shown(path)),
+        None => {
+            let (path, content) =
+                workspace.new_solution(&name, workspace.language(args.language.as_deref())?)?;
+            changes.write(path.clone(), content, Existing::Keep)?;
+            format!("made {}", shown(path))
+        }
+    };
+    let settings_path = folder.join(PROBLEM_FILE);
+    let (text, mut kept) = merge_into_toml(&settings_path, &settings, args.force)?;
+    if let Some(text) = text {
+        changes.write(settings_path, Content::text(text), Existing::Replace)?;
+    }
+    let old_cases = Folder::read(&folder, &workspace.languages)?.cases;
+    for (sample, number) in sent.tests.iter().zip(1..) {
+        let case = format!("sample/{number}");
+        let old = old_cases.iter().find(|old| old.name == case);
+        let texts = CaseTexts {
+            input: Content::text(&sample.input),
+            expected: Some(Content::text(&sample.output)),
+        };
+        kept.extend(old.filter(|old| texts.conflict_with(old)).map(|_| case.clone()));
+        changes.write_case(&folder, &case, old, texts, Existing::Keep.unless(args.force))?;
+    }
+    changes.apply()?;
+
+    // The files are saved even if nobody reads this.
+    let _ = console::print(format!("{name}: {}, {solution}", counted(sent.tests.len(), "sample")));
+    if !kept.is_empty() && !args.force {
+        console::note(format!(
+            "{name}: kept your {}; `listen --force` takes the page's",
+            kept.join(", ")
+        ));
+    }
+    if settings.is_interactive() {
+        console::note(format!(
+            "{name} is interactive; to judge it, add an interactor to {}",
+            shown(&folder)
+        ));
+    }
+    if !sent.files().is_empty() {
+        let files = inert(sent.files().join(" and "));
+        console::note(format!(
+            "{name}: file I/O is not supported; the judge uses {files}, the harness stdin and stdout"
+        ));
+    }
+    Ok(())
+}
+
+/// The name that this problem already has, even if the user changed it, or else a free one.
+fn name_for(workspace: &Workspace, sent: &Sent, settings: &Settings) -> Result<String> {
+    let suggested = sent.suggested_name();
+    let is_same = |name: &&str| {
+        let Ok(own) = Settings::read(&workspace.folder_of(name).join(PROBLEM_FILE), Scope::Problem)
+        else {
+            return false;
+        };
+        // Some judges have one address for a whole contest, and some none.
+        let is_in_same_contest = settings.url.is_some() || name.starts_with(&suggested);
+        own.url == settings.url
+            && own.title.is_none_or(|title| Some(title) == settings.title)
+            && is_in_same_contest
+    };
+    if let Some(name) = workspace.names().into_iter().find(is_same) {
+        workspace.ensure_plain(name)?;
+        return Ok(name.into());
+    }
+    let numbered = (2..).map(|copy| format!("{suggested}_{copy}"));
+    let is_free =
+        |name: &String| !workspace.names().iter().any(|other| other.eq_ignore_ascii_case(name));
+    Ok([suggested.clone()].into_iter().chain(numbered).find(is_free).expect("names never run out"))
+}

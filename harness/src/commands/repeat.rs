@@ -1,0 +1,45 @@
+//! Writes the shell command that judges one case again.
+
+use crate::model::Case;
+use crate::text::inert;
+use crate::workspace::names::Pattern;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+
+pub struct Repeater {
+    /// How the harness was started.
+    program: String,
+    flags: Vec<OsString>,
+}
+
+impl Repeater {
+    pub fn new(flags: Vec<OsString>) -> Self {
+        let is_from_cargo =
+            std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "harness");
+        let program = match std::env::args_os().next() {
+            _ if is_from_cargo => "cargo run -p harness --".into(),
+            Some(own) => quoted(&own),
+            None => "harness".into(),
+        };
+        Self { program, flags }
+    }
+
+    pub fn command(&self, problem: Option<&str>, case: &Case) -> String {
+        let mut words = vec![self.program.clone(), "test".into()];
+        words.extend(problem.map(|name| quoted(Pattern::only(name).as_ref())));
+        words.extend(self.flags.iter().map(|flag| quoted(flag)));
+        let separator = if case.name.starts_with('-') { '=' } else { ' ' };
+        words.push(format!("--case{separator}{}", quoted(Pattern::only(&case.name).as_ref())));
+        words.join(" ")
+    }
+}
+
+/// One word for a shell, with nothing in it that a terminal would act on.
+fn quoted(word: &OsStr) -> String {
+    let bytes = word.as_bytes();
+    let text = inert(bytes);
+    if text.as_bytes() == bytes {
+        return shlex::try_quote(&text).map_or(text.clone(), Into::into);
+    }
+    format!("$'{}'", bytes.escape_ascii())
+}

@@ -1,0 +1,124 @@
+//! Plain data that every layer shares. It does no I/O.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    JudgeError,
+    Unchecked,
+    NoCases,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Unchecked => "UNCHECKED",
+            Self::NoCases => "NO_CASES",
+            Self::Skipped => "SKIPPED",
+        }
+    }
+
+    pub fn outcome(self) -> Outcome {
+        match self {
+            // A case is skipped only after a failure, which sets the outcome.
+            Self::Accepted | Self::Skipped => Outcome::Success,
+            Self::JudgeError | Self::Unchecked | Self::NoCases => Outcome::Trouble,
+            Self::WrongAnswer
+            | Self::TimeLimit
+            | Self::MemoryLimit
+            | Self::OutputLimit
+            | Self::RuntimeError
+            | Self::CompileError => Outcome::SolutionFailed,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+/// How a command ended. The value is the exit code, and the greater of two wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Success = 0,
+    SolutionFailed = 1,
+    /// Something could not be judged or done.
+    Trouble = 2,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub expected: Option<PathBuf>,
+    /// Why these files cannot be judged, such as two expected files for one input.
+    pub fault: Option<String>,
+}
+
+impl Case {
+    pub fn new(name: String, input: PathBuf, expected: Option<PathBuf>) -> Self {
+        Self { name, input, expected, fault: None }
+    }
+
+    pub fn faulty(name: String, file: PathBuf, fault: String) -> Self {
+        Self { name, input: file, expected: None, fault: Some(fault) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub u64);
+
+impl Bytes {
+    pub const fn mib(count: u64) -> Self {
+        Self(count << 20)
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (size, unit) = match self.0 {
+            0..1024 => (1, "bytes"),
+            1024..0x10_0000 => (1 << 10, "KiB"),
+            _ => (1 << 20, "MiB"),
+        };
+        let decimals = usize::from(!self.0.is_multiple_of(size));
+        f.pad(&format!("{:.decimals$} {unit}", self.0 as f64 / size as f64))
+    }
+}
+
+/// What a program and all its descendants consumed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+}
+
+/// A duration as people read it: `0.4 ms`, `120 ms`, `2.05 s`.
+pub fn readable(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 0.01 => format!("{:.1} ms", seconds * 1e3),
+        seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{} s", (seconds * 100.0).round() / 100.0),
+    }
+}

@@ -1,0 +1,104 @@
+//! The story of one case: what went wrong, on what input, and how to see it again.
+
+use super::diff;
+use crate::console::{FAINT, WARNING};
+use crate::judge::Judgement;
+use crate::model::{Case, Verdict};
+use crate::process::{Side, Transcript};
+use crate::text::{character_start, inert, shown};
+
+/// How much of a text is shown.
+#[derive(Clone, Copy)]
+struct Room {
+    lines: usize,
+    width: usize,
+}
+
+pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: bool) -> String {
+    let room =
+        if is_verbose { Room { lines: 200, width: 2000 } } else { Room { lines: 10, width: 120 } };
+    let evidence = &judgement.evidence;
+    let mut lines: Vec<String> = judgement.message.lines().map(Into::into).collect();
+    lines.extend(evidence.hints.iter().map(|hint| format!("{WARNING}hint:{WARNING:#} {hint}")));
+    let mut section = |title: &str, body: Vec<String>| {
+        lines.push(format!(
+            "{FAINT}{title}{}{FAINT:#}",
+            if body.is_empty() { " is empty" } else { ":" }
+        ));
+        lines.extend(body.iter().map(|line| format!("  {line}")));
+    };
+    if let Some(input) = &evidence.input {
+        section(&format!("input {}", shown(&case.input)), head(input, room));
+    }
+    if let Some(transcript) = &evidence.transcript {
+        section("conversation (> solution, < interactor)", conversation(transcript, room));
+    }
+    if let Some(mismatch) = &evidence.mismatch {
+        section("diff (- expected, + output)", diff::rows(mismatch));
+    }
+    if let Some(output) = &evidence.output {
+        let is_the_point = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Unchecked);
+        if is_verbose || (evidence.mismatch.is_none() && (is_the_point || output.total() > 0)) {
+            section("output", head(&output.bytes(), room));
+        }
+    }
+    if evidence.stderr.total() > 0 {
+        let stderr = evidence.stderr.bytes();
+        section(
+            "stderr",
+            tail(
+                split_lines(without_memory_map(&stderr)).map(|line| clipped(line, room)).collect(),
+                false,
+                room,
+            ),
+        );
+    }
+    if case.fault.is_none() && !matches!(judgement.verdict, Verdict::Accepted | Verdict::Skipped) {
+        lines.push(format!("{FAINT}repeat:{FAINT:#} {repeat}"));
+    }
+    lines.join("\n")
+}
+
+/// AddressSanitizer ends its report with a page of hexadecimal that would crowd out the cause.
+fn without_memory_map(stderr: &[u8]) -> &[u8] {
+    &stderr[..memchr::memmem::find(stderr, b"Shadow bytes around the buggy address")
+        .unwrap_or(stderr.len())]
+}
+
+fn split_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+        .map(|line| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line))
+}
+
+fn clipped(line: &[u8], room: Room) -> String {
+    match line.len() > room.width {
+        true => inert(&line[..character_start(line, room.width)]) + "…",
+        false => inert(line),
+    }
+}
+
+fn head(text: &[u8], room: Room) -> Vec<String> {
+    let mut lines = split_lines(text);
+    let mut shown: Vec<_> =
+        lines.by_ref().take(room.lines).map(|line| clipped(line, room)).collect();
+    shown.extend(lines.next().map(|_| format!("{FAINT}… more lines follow{FAINT:#}")));
+    shown
+}
+
+fn tail(mut lines: Vec<String>, is_cut: bool, room: Room) -> Vec<String> {
+    if is_cut || lines.len() > room.lines {
+        lines.splice(
+            ..lines.len().saturating_sub(room.lines),
+            [format!("{FAINT}… earlier lines left out{FAINT:#}")],
+        );
+    }
+    lines
+}
+
+fn conversation(transcript: &Transcript, room: Room) -> Vec<String> {
+    let lines = transcript.turns.iter().flat_map(|(side, said)| {
+        let arrow = if *side == Side::Solution { '>' } else { '<' };
+        split_lines(said).map(move |line| format!("{arrow} {}", clipped(line, room)))
+    });
+    tail(lines.collect(), transcript.is_cut, room)
+}

@@ -1,0 +1,236 @@
+//! Finds the cases in a folder by pairing inputs with expected files, in any common layout.
+
+use super::names;
+use crate::model::Case;
+use crate::text::{inert, shown};
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Input,
+    Expected,
+}
+
+/// A file that may be one side of a case.
+struct Half {
+    path: PathBuf,
+    side: Side,
+    /// The same for both sides of a case, up to letter case.
+    key: String,
+    name: String,
+    /// It may as well be a stray file, so it counts only together with its other side.
+    is_doubtful: bool,
+}
+
+/// Every visible file under `folder`, and a faulty case for whatever cannot be read.
+pub fn walk(folder: &Path, is_ignored: impl Fn(&OsStr) -> bool) -> (Vec<PathBuf>, Vec<Case>) {
+    let (mut files, mut faults) = (Vec::new(), Vec::new());
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.file_name())) {
+        let (path, reason) = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) if entry.file_type().is_file() => {
+                files.push(entry.into_path());
+                continue;
+            }
+            Ok(entry) if classify(folder, entry.path()).is_none_or(|half| half.is_doubtful) => {
+                continue;
+            }
+            Ok(entry) => (entry.into_path(), "is not a regular file; replace or remove it".into()),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_path_buf();
+                let reason = match error.io_error() {
+                    _ if error.depth() > 0 && path.file_name().is_some_and(&is_ignored) => continue,
+                    None => "is a link to a folder that holds it; remove it".into(),
+                    Some(_) if path.is_symlink() && !path.exists() => {
+                        "is a broken link; mend or remove it".into()
+                    }
+                    Some(error) => format!("cannot be read: {error}"),
+                };
+                (path, reason)
+            }
+        };
+        let name =
+            classify(folder, &path).map_or_else(|| relative(folder, &path), |half| half.name);
+        let fault = format!("{} {reason}", shown(&path));
+        faults.push(Case::faulty(name, path, fault));
+    }
+    (files, faults)
+}
+
+pub fn relative(folder: &Path, path: &Path) -> String {
+    inert(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes())
+}
+
+/// The cases under `folder`, in natural order.
+pub fn discover(folder: &Path) -> Vec<Case> {
+    let (files, mut cases) = walk(folder, names::is_hidden);
+    let mut groups: BTreeMap<String, Vec<Half>> = BTreeMap::new();
+    for half in files.iter().filter_map(|file| classify(folder, file)) {
+        groups.entry(half.key.to_lowercase()).or_default().push(half);
+    }
+    // The other side of an unreadable file is not a second fault.
+    for half in cases.iter().filter_map(|case| classify(folder, &case.input)) {
+        groups.remove(&half.key.to_lowercase());
+    }
+    for group in groups.into_values() {
+        if group.iter().filter(|half| half.side == Side::Input && !half.is_doubtful).count() < 2 {
+            cases.extend(pair(group));
+            continue;
+        }
+        // `A.in` and `a.in` are two cases, where the file system keeps them apart.
+        let mut by_spelling: BTreeMap<String, Vec<Half>> = BTreeMap::new();
+        for half in group {
+            by_spelling.entry(half.key.clone()).or_default().push(half);
+        }
+        cases.extend(by_spelling.into_values().filter_map(pair));
+    }
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for case in &cases {
+        *uses.entry(case.name.clone()).or_default() += 1;
+    }
+    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+        case.name = relative(folder, &case.input);
+    }
+    cases.sort_by(|a, b| names::natural_order(&a.name, &b.name));
+    cases
+}
+
+fn pair(mut halves: Vec<Half>) -> Option<Case> {
+    halves.sort_by(|a, b| a.path.cmp(&b.path));
+    let (mut inputs, expected): (Vec<_>, Vec<_>) =
+        halves.into_iter().partition(|half| half.side == Side::Input);
+    // `x` is the input for `x.a`, but beside `x.in` or `x.out` it is more likely a program.
+    let is_alone = inputs.len() == 1;
+    inputs.retain(|input| {
+        !input.is_doubtful || (is_alone && expected.iter().any(|half| half.is_doubtful))
+    });
+    let faulty =
+        |half: &Half, fault| Some(Case::faulty(half.name.clone(), half.path.clone(), fault));
+    let both =
+        |a: &Half, b: &Half| format!("{} and {}; remove one", shown(&a.path), shown(&b.path));
+    match (&inputs[..], &expected[..]) {
+        ([], orphans) => {
+            let orphan = orphans.iter().find(|half| !half.is_doubtful)?;
+            let file = shown(&orphan.path);
+            faulty(
+                orphan,
+                format!("{file} is an expected file with no input; add the input or remove it"),
+            )
+        }
+        ([input], [] | [_]) => {
+            let expected = expected.first().map(|half| half.path.clone());
+            Some(Case::new(input.name.clone(), input.path.clone(), expected))
+        }
+        ([input], [a, b, ..]) => {
+            faulty(input, format!("two expected files for one input: {}", both(a, b)))
+        }
+        ([a, b, ..], _) => faulty(a, format!("two inputs for one case: {}", both(a, b))),
+    }
+}
+
+fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(rest)
+}
+
+fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+fn side_of_folder(name: &str) -> Option<Side> {
+    match name.to_ascii_lowercase().as_str() {
+        "in" | "input" => Some(Side::Input),
+        "out" | "output" => Some(Side::Expected),
+        _ => None,
+    }
+}
+
+/// A case's name without the `in/` or `input/` that only its layout needed.
+pub fn without_layout(name: &str) -> String {
+    let mut parts: Vec<&str> = name.split('/').collect();
+    let file = parts.pop();
+    parts.retain(|folder| side_of_folder(folder).is_none());
+    parts.extend(file);
+    parts.join("/")
+}
+
+fn classify(folder: &Path, path: &Path) -> Option<Half> {
+    let relative = relative(folder, path);
+    let (folders, file) = relative.split_at(relative.rfind('/').map_or(0, |slash| slash + 1));
+    let folder_side = folders.rsplit('/').find_map(side_of_folder);
+    let file = classify_file(file, folder_side)?;
+    // `in/x`, `out/x` and `in/x.out` all belong to one case.
+    let neutral = |part| if side_of_folder(part).is_some() { "\0" } else { part };
+    let key_folders: Vec<&str> = folders.split('/').map(neutral).collect();
+    // A compiler's default output is no expected file.
+    if path.ends_with("a.out") && is_machine_code(path) {
+        return None;
+    }
+    Some(Half {
+        path: path.into(),
+        side: file.side,
+        key: key_folders.join("/") + &file.key,
+        name: format!("{folders}{}", file.stem),
+        is_doubtful: file.is_doubtful,
+    })
+}
+
+struct FileName<'a> {
+    side: Side,
+    stem: &'a str,
+    key: String,
+    is_doubtful: bool,
+}
+
+fn classify_file(file: &str, folder_side: Option<Side>) -> Option<FileName<'_>> {
+    let found = |side, stem, is_doubtful| {
+        Some(FileName { side, stem, key: String::from(stem), is_doubtful })
+    };
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let text_stem = strip_suffix(file, ".txt");
+    let bare = text_stem.unwrap_or(file);
+
+    if let Some(stem) = strip_suffix(bare, ".in") {
+        return found(Side::Input, stem, false);
+    }
+    if let Some(stem) = [".out", ".ans", ".expected"].iter().find_map(|end| strip_suffix(bare, end))
+    {
+        return found(Side::Expected, stem, false);
+    }
+    for (prefix, side) in [("input", Side::Input), ("output", Side::Expected)] {
+        if let Some(rest) = text_stem.and_then(|stem| strip_prefix(stem, prefix)) {
+            // `input_format.txt` may be prose, and a lone `output.txt` what a program left.
+            let is_numbered = is_number(rest.trim_start_matches(['_', '-']));
+            let is_doubtful = !is_numbered || (rest.is_empty() && side == Side::Expected);
+            return Some(FileName { side, stem: bare, key: format!("\0{rest}"), is_doubtful });
+        }
+    }
+    if strip_prefix(file, "readme").is_some() || file.ends_with('~') {
+        return None;
+    }
+    if let Some(stem) = strip_suffix(file, ".a") {
+        return found(Side::Expected, stem, !is_number(stem));
+    }
+    let extension = bare.rsplit_once('.').map(|(_, extension)| extension);
+    match folder_side {
+        Some(side) => {
+            found(side, bare, text_stem.is_none() && extension.is_some_and(|end| !is_number(end)))
+        }
+        None if !file.contains('.') => found(Side::Input, file, !is_number(file)),
+        None => None,
+    }
+}
+
+fn is_machine_code(path: &Path) -> bool {
+    use std::io::Read;
+    let mut magic = [0; 4];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}

@@ -1,0 +1,194 @@
+//! Where things are on disk: solutions, cases, settings files and packages. It runs nothing.
+
+pub mod archive;
+mod cases;
+mod changes;
+mod folder;
+pub mod names;
+mod package;
+mod problem;
+mod programs;
+mod scaffold;
+
+pub use changes::{Changes, Content, Existing};
+pub use folder::Folder;
+pub use problem::{Overrides, Problem, Solution};
+pub use programs::{Role, program_files};
+pub use scaffold::CaseTexts;
+
+use crate::settings::{Languages, Scope, Settings};
+use crate::text::{inert, shown, suggestion};
+use anyhow::{Context, Result, bail, ensure};
+use programs::is_source_folder;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub const SETTINGS_FILE: &str = "harness.toml";
+pub const PROBLEM_FILE: &str = "problem.toml";
+const TESTDATA: &str = "testdata";
+const SOLUTIONS: &str = "solutions";
+const RUST_SOLUTIONS: &str = "solutions/src/bin";
+
+pub struct Workspace {
+    /// Outside any workspace, the current folder.
+    pub root: PathBuf,
+    pub exists: bool,
+    pub defaults: Settings,
+    pub languages: Languages,
+    /// Every problem's name, with the files that claim to be its solution.
+    problems: BTreeMap<String, Vec<PathBuf>>,
+}
+
+impl Workspace {
+    /// The workspace at `root`, or else the nearest one upward. There may be none.
+    pub fn find(root: Option<&Path>) -> Result<Self> {
+        let current = std::env::current_dir().context("cannot read the current folder")?;
+        let is_root = |folder: &&Path| folder.join(TESTDATA).is_dir();
+        let found = match root {
+            None => current.ancestors().find(is_root).map(Path::to_path_buf),
+            Some(root) => {
+                ensure!(
+                    is_root(&root),
+                    "{} has no {TESTDATA}/ folder; run `harness init` there to make a workspace",
+                    shown(root)
+                );
+                Some(root.canonicalize()?)
+            }
+        };
+        let exists = found.is_some();
+        let root = found.unwrap_or(current);
+        let defaults = Settings::read(&root.join(SETTINGS_FILE), Scope::Workspace)?;
+        let languages = Languages::new(&defaults, &root)?;
+        let problems = if exists { find_problems(&root, &languages)? } else { BTreeMap::new() };
+        Ok(Self { root, exists, defaults, languages, problems })
+    }
+
+    pub fn require(root: Option<&Path>) -> Result<Self> {
+        let workspace = Self::find(root)?;
+        workspace.ensure_exists()?;
+        Ok(workspace)
+    }
+
+    pub fn ensure_exists(&self) -> Result<()> {
+        ensure!(
+            self.exists,
+            "no workspace: neither {} nor a folder above it has {TESTDATA}/; \
+             run `harness init` to make one, or name one with --root",
+            shown(&self.root)
+        );
+        Ok(())
+    }
+
+    /// In natural order.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.problems.keys().map(String::as_str).collect();
+        names.sort_by(|a, b| names::natural_order(a, b));
+        names
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.problems.contains_key(name)
+    }
+
+    pub fn ensure_has(&self, name: &str) -> Result<()> {
+        self.ensure_exists()?;
+        if !self.has(name) {
+            let advice = match suggestion(name, self.names()) {
+                nearest if nearest.is_empty() => "; make one with `harness new NAME`".into(),
+                nearest => nearest,
+            };
+            bail!("no problem is named `{}`{advice}", inert(name));
+        }
+        Ok(())
+    }
+
+    /// The problems that these names or globs select; all of them if there is none.
+    pub fn select(&self, patterns: &[String]) -> Result<Vec<&str>> {
+        self.ensure_exists()?;
+        let mut names = self.names();
+        ensure!(
+            !names.is_empty(),
+            "the workspace has no problems; make one with `harness new NAME`"
+        );
+        let patterns: Vec<_> = patterns.iter().map(|text| names::Pattern::new(text)).collect();
+        for pattern in &patterns {
+            if !names.iter().any(|name| pattern.matches(name)) {
+                self.ensure_has(pattern.as_str())?;
+            }
+        }
+        names.retain(|name| patterns.is_empty() || patterns.iter().any(|one| one.matches(name)));
+        Ok(names)
+    }
+
+    pub fn saved_last(&self) -> Result<&str> {
+        self.ensure_exists()?;
+        let files = self
+            .problems
+            .iter()
+            .flat_map(|(name, files)| files.iter().map(move |file| (file, name)));
+        let last =
+            files.max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok());
+        Ok(last.context("the workspace has no solutions; make one with `harness new NAME`")?.1)
+    }
+
+    pub fn folder_of(&self, name: &str) -> PathBuf {
+        self.root.join(TESTDATA).join(name)
+    }
+
+    pub fn solutions_of(&self, name: &str) -> &[PathBuf] {
+        self.problems.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn solution_of(&self, name: &str) -> Result<&Path> {
+        match self.solutions_of(name) {
+            [only] => Ok(only),
+            [] => bail!("`{name}` has no solution; make one with `harness new {name}`"),
+            [first, second, ..] => bail!(
+                "`{name}` has two solutions, {} and {}; rename or remove one",
+                shown(first),
+                shown(second)
+            ),
+        }
+    }
+
+    /// The manifest that lists the crates a Rust solution may use.
+    pub fn solutions_manifest(&self) -> PathBuf {
+        self.root.join(SOLUTIONS).join("Cargo.toml")
+    }
+}
+
+fn find_problems(root: &Path, languages: &Languages) -> Result<BTreeMap<String, Vec<PathBuf>>> {
+    let mut problems: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for folder in [RUST_SOLUTIONS, SOLUTIONS] {
+        for file in visible_entries(&root.join(folder))? {
+            // solutions/build.rs is Cargo's build script.
+            let is_solution =
+                languages.of(&file).is_some() && !file.ends_with("solutions/build.rs");
+            if let Some(stem) = file.file_stem().filter(|_| is_solution && !file.is_dir()) {
+                problems.entry(stem.to_string_lossy().into()).or_default().push(file);
+            }
+        }
+    }
+    // A broken link may stand for a folder, so it is listed, to be reported.
+    for folder in visible_entries(&root.join(TESTDATA))?.into_iter().filter(|path| !path.is_file())
+    {
+        problems
+            .entry(folder.file_name().unwrap_or_default().to_string_lossy().into())
+            .or_default();
+    }
+    Ok(problems)
+}
+
+/// What a folder holds, sorted and without hidden files. A missing folder holds nothing.
+fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
+    };
+    let entries = entries.with_context(|| format!("cannot read {}", shown(folder)))?;
+    let visible = entries.iter().filter(|entry| !names::is_hidden(&entry.file_name()));
+    let mut paths: Vec<_> = visible.map(fs::DirEntry::path).collect();
+    paths.sort();
+    Ok(paths)
+}

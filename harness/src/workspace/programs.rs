@@ -1,0 +1,122 @@
+//! The programs that a problem's folder may hold, found by name.
+
+use super::{cases, names, visible_entries};
+use crate::process::os::is_executable;
+use crate::settings::Languages;
+use crate::text::shown;
+use anyhow::{Result, bail};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Checker,
+    Interactor,
+    Generator,
+    Reference,
+    Validator,
+}
+
+/// Files that may share a program's name without being the program.
+const NOT_PROGRAMS: [&str; 19] = [
+    "in", "out", "ans", "expected", "a", "txt", "md", "pdf", "toml", "yaml", "log", "h", "hpp",
+    "o", "d", "exe", "pyc", "class", "bak",
+];
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+            Self::Validator => "validator",
+        }
+    }
+
+    /// A source file in `folder` with this name, or else an executable. One that can be neither
+    /// built nor run is an error: judging without it could pass a wrong answer.
+    pub fn find(self, folder: &Path, languages: &Languages) -> Result<Option<PathBuf>> {
+        self.find_among(&visible_entries(folder)?, languages)
+    }
+
+    pub(super) fn find_among(
+        self,
+        files: &[PathBuf],
+        languages: &Languages,
+    ) -> Result<Option<PathBuf>> {
+        let is_candidate = |file: &&PathBuf| {
+            let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(self.name()))
+                && !NOT_PROGRAMS.contains(&extension.as_str())
+                && !extension.ends_with('~')
+                && !file.is_dir()
+        };
+        let (sources, others): (Vec<_>, Vec<_>) =
+            files.iter().filter(is_candidate).partition(|file| languages.of(file).is_some());
+        match if sources.is_empty() { &others[..] } else { &sources[..] } {
+            [] => Ok(None),
+            [only] if sources.is_empty() && !is_executable(only) => bail!(
+                "{} is neither executable nor in a known language; \
+                 run `chmod +x` on it, or add its language to harness.toml",
+                shown(only)
+            ),
+            [only] => Ok(Some(only.to_path_buf())),
+            [a, b, ..] => bail!("two {self}s: {} and {}; remove one", shown(a), shown(b)),
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Whether a folder is one program, rather than a folder of programs.
+pub fn is_source_folder(folder: &Path, languages: &Languages) -> bool {
+    let is_part = |file: &PathBuf| {
+        languages.of(file).is_some() || file.ends_with("run") || file.ends_with("build")
+    };
+    visible_entries(folder).is_ok_and(|files| files.iter().any(is_part))
+}
+
+/// What to copy so that a program keeps working under the name `stem`: its new place, and each
+/// file with its own. A lone source takes its headers along; anything more stays a folder.
+pub fn program_files(
+    program: &Path,
+    stem: &str,
+    languages: &Languages,
+) -> Result<(PathBuf, Vec<(PathBuf, PathBuf)>)> {
+    let is_header = |file: &PathBuf| file.extension().is_some_and(|end| end == "h" || end == "hpp");
+    let mut source = program.to_path_buf();
+    if program.is_dir() {
+        let (files, faults) = cases::walk(program, names::is_hidden);
+        if let Some(fault) = faults.into_iter().find_map(|case| case.fault) {
+            bail!("{fault}");
+        }
+        let is_flat = files.iter().all(|file| file.parent() == Some(program));
+        match files.iter().filter(|file| !is_header(file)).collect::<Vec<_>>()[..] {
+            [only] if is_flat && languages.of(only).is_some() => source = only.clone(),
+            _ => {
+                let place = |file: &PathBuf| {
+                    Path::new(stem).join(file.strip_prefix(program).unwrap_or(file))
+                };
+                return Ok((
+                    stem.into(),
+                    files.iter().map(|file| (file.clone(), place(file))).collect(),
+                ));
+            }
+        }
+    }
+    let place = Path::new(stem).with_extension(source.extension().unwrap_or_default());
+    let mut files = vec![(source.clone(), place.clone())];
+    if languages.of(&source).is_some_and(|language| language.has_headers()) {
+        let headers =
+            visible_entries(source.parent().unwrap_or(program))?.into_iter().filter(is_header);
+        files.extend(
+            headers.map(|header| (header.clone(), header.file_name().unwrap_or_default().into())),
+        );
+    }
+    Ok((place, files))
+}
