@@ -1,7 +1,7 @@
 //! The launcher process: it starts one program at a time, holds it to its limits, and leaves
 //! none of its descendants alive.
 
-use super::os::{self, Children, Wait};
+use super::os::{self, Children, Spawner, Wait};
 use super::wire::{self, Exit, Request, Status, Stop};
 use super::{Limits, Program};
 use crate::model::{Bytes, Usage};
@@ -25,11 +25,14 @@ pub fn serve() -> io::Result<()> {
         child_ended: signal_socket(&[SIGCHLD])?,
         terminated: signal_socket(&[SIGTERM, SIGINT, SIGHUP])?,
     };
+    let mut spawner = Spawner::default();
     loop {
         // Any other request is about a program that ended before it arrived.
         if let Request::Start(program, limits, streams) = wire::read_request(&supervisor.harness)? {
             let started = Instant::now();
-            let reply = match spawn(&program, &limits, streams) {
+            let reply = match command(&program, &limits, streams)
+                .and_then(|command| spawner.spawn(command))
+            {
                 Ok(pid) => Ok(supervisor.supervise(pid, &limits, started)?),
                 Err(error) => Err(error),
             };
@@ -47,7 +50,7 @@ fn signal_socket(signals: &[i32]) -> io::Result<UnixStream> {
     Ok(reader)
 }
 
-fn spawn(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<u32> {
+fn command(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<Command> {
     let (executable, arguments) = program.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let [stdin, stdout, stderr] = streams;
     os::set_stack(limits.stack)?;
@@ -56,7 +59,8 @@ fn spawn(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Resul
     if let Some(folder) = &program.folder {
         command.current_dir(folder);
     }
-    Ok(command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?.id())
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    Ok(command)
 }
 
 struct Supervisor {

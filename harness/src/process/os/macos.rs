@@ -20,6 +20,11 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// `posix_spawn` gives the child fresh memory here, so the launcher's size does not matter.
+pub fn slim_down() -> io::Result<()> {
+    Ok(())
+}
+
 pub fn widen_pipe(_pipe: impl AsFd) {}
 
 pub fn children(parent: u32) -> Vec<u32> {

@@ -4,11 +4,13 @@
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod platform;
+mod spawn;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("the harness runs on Linux and macOS; on Windows, use WSL");
 
 pub use platform::{adopt_orphans, own_executable, sample, widen_pipe};
+pub use spawn::Spawner;
 
 use crate::model::Bytes;
 use rustix::event::{PollFd, PollFlags, Timespec};
