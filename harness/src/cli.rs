@@ -316,7 +316,7 @@ fn verdict_flags(command: &clap::Command, matches: &ArgMatches) -> Vec<OsString>
     for arg in typed(command, matches) {
         let id = arg.get_id().as_str();
         let counts = arg.get_help_heading() == Some("Judging")
-            || ["root", "directory", "solution", "command"].contains(&id);
+            || ["root", "directory", "solution", "command", "rustc"].contains(&id);
         if let Some(long) = arg.get_long().filter(|_| counts) {
             flags.push(format!("--{long}").into());
             let values = matches

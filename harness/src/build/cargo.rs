@@ -31,6 +31,10 @@ pub fn recipe(
     let solutions = manifest.parent().unwrap_or(manifest);
     let root = solutions.parent().unwrap_or(solutions);
     let mut dependencies = dependencies(manifest, &root.join("Cargo.toml"))?;
+    if target.copy_of.is_some() {
+        // No judge has a crate from this disk.
+        dependencies.retain(|_, dependency| dependency.get("path").is_none());
+    }
     let mut sources = vec![target.source.clone()];
     let mut local_crates = Vec::new();
     for (name, dependency) in dependencies.iter_mut() {

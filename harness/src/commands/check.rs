@@ -19,7 +19,7 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, repeater: &Repeater) -> Resu
     let (problem, source) = workspace.sound_problem(&args.name, settings_from(&args.judging)?)?;
     let settings = &problem.settings;
     let text = fs::read(&source).with_context(|| format!("cannot read {}", shown(&source)))?;
-    let repeat = |problem: &Problem, case: &Case| repeater.command(Some(&problem.name), case);
+    let repeat = |problem: &Problem, _: &Case| repeater.check(&problem.name);
     let report = Report::new(Format::Human, false, std::slice::from_ref(&problem), &repeat);
 
     // The folder goes before the builder does, which then forgets the copy's build.

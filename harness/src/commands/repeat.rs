@@ -24,12 +24,21 @@ impl Repeater {
         Self { program, flags }
     }
 
-    pub fn command(&self, problem: Option<&str>, case: &Case) -> String {
-        let mut words = vec![self.program.clone(), "test".into()];
-        words.extend(problem.map(|name| quoted(Pattern::only(name).as_ref())));
-        words.extend(self.flags.iter().map(|flag| quoted(flag)));
+    pub fn test(&self, problem: Option<&str>, case: &Case) -> String {
         let separator = if case.name.starts_with('-') { '=' } else { ' ' };
-        words.push(format!("--case{separator}{}", quoted(Pattern::only(&case.name).as_ref())));
+        let case = quoted(Pattern::only(&case.name).as_ref());
+        format!("{} --case{separator}{case}", self.command("test", problem.map(Pattern::only)))
+    }
+
+    /// `test` builds without the judge's flags, and so might not fail as `check` did.
+    pub fn check(&self, problem: &str) -> String {
+        self.command("check", Some(problem.into()))
+    }
+
+    fn command(&self, name: &str, problem: Option<String>) -> String {
+        let mut words = vec![self.program.clone(), name.into()];
+        words.extend(problem.map(|problem| quoted(problem.as_ref())));
+        words.extend(self.flags.iter().map(|flag| quoted(flag)));
         words.join(" ")
     }
 }

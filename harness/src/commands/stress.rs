@@ -69,12 +69,8 @@ pub fn run(workspace: &Workspace, args: &StressArgs, repeater: &Repeater) -> Res
     let failure = hunt.shrink(&mut pool, schedule, failure)?;
 
     let case = save(&problem, &failure, args.force)?;
-    let shown_case = report::single_case(
-        &problem,
-        &case,
-        &failure.judgement,
-        &repeater.command(Some(name), &case),
-    );
+    let shown_case =
+        report::single_case(&problem, &case, &failure.judgement, &repeater.test(Some(name), &case));
     anstream::stdout().write_all(shown_case.as_bytes())?;
     let edits = if failure.is_edited { ", then edited down" } else { "" };
     console::print(format!(

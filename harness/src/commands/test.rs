@@ -104,7 +104,7 @@ impl Test<'_> {
         cancel: Cancel,
     ) -> Result<Outcome> {
         let repeat = |problem: &Problem, case: &Case| {
-            self.repeater.command((!self.is_loose()).then_some(&problem.name), case)
+            self.repeater.test((!self.is_loose()).then_some(&problem.name), case)
         };
         let report = Report::new(self.args.format, self.args.verbose, problems, &repeat);
         let mut pool = Pool::new(self.args.judging.jobs.or(workspace.defaults.jobs), cancel);

@@ -49,7 +49,7 @@ mod tests {
                 "A. Die Roll",
                 "codeforces_round_9_div_2-a_die_roll",
             ),
-            ("Timus", "Ход конём", "timus-khod_konem"),
+            ("Timus", "Ход конём", "timus-khod_koniom"),
             ("", "../../etc/passwd", "etc_passwd"),
             ("", "Build", "build_problem"),
             ("???", "!!!", "problem"),

@@ -144,7 +144,7 @@ impl Meter {
         } else if self.cpu > limits.cpu + limits.cpu / 10 {
             Some(Stop::Cpu)
         } else {
-            (self.cpu <= limits.cpu && self.cpu + self.asleep > limits.wall).then_some(Stop::Wall)
+            (self.cpu + self.asleep > limits.wall).then_some(Stop::Wall)
         }
     }
 }

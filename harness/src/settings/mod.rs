@@ -148,11 +148,12 @@ impl Settings {
             Compare::Exact => spaced(Spacing::Exact),
             Compare::Kattis => Rules::kattis(self.validator_flags_for(case))?,
         };
+        // Zero is how a problem opts out of the workspace's tolerance.
         let tolerance =
-            self.tolerance.map(|epsilon| Tolerance::absolute_or_relative(epsilon.into()));
+            |epsilon: f64| (epsilon > 0.0).then(|| Tolerance::absolute_or_relative(epsilon));
         Ok(Rules {
             ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
-            tolerance: tolerance.or(base.tolerance),
+            tolerance: self.tolerance.map_or(base.tolerance, |epsilon| tolerance(epsilon.into())),
             ..base
         })
     }

@@ -1,6 +1,6 @@
 //! A problem ready to be judged: its solution, its cases and its settings from every layer.
 
-use super::{Folder, Role, Workspace};
+use super::{Folder, Role, Workspace, package};
 use crate::model::Case;
 use crate::settings::Settings;
 use anyhow::{Result, anyhow};
@@ -113,6 +113,12 @@ impl Workspace {
         let mut read = Folder { settings: self.defaults.clone(), ..Folder::default() };
         for path in folders {
             let layer = Folder::read(path, &self.languages)?;
+            if package::is_package(path) {
+                // It says itself which programs decide, and how they are called.
+                let own = &mut read.settings;
+                (own.checker, own.interactor, own.needs_checker, own.interactive) =
+                    Default::default();
+            }
             read = Folder { settings: layer.settings.over(&read.settings), ..layer };
         }
         Ok(read)

@@ -68,12 +68,12 @@ fn read_checker(root: &Path, checker: Node, folder: &mut Folder) -> Result<()> {
     let name = checker.attribute("name").unwrap_or_default();
     let (compare, ignore_case, tolerance) =
         match name.trim_start_matches("std::").trim_end_matches(".cpp") {
-            "wcmp" | "ncmp" | "icmp" | "hcmp" => (Compare::Tokens, false, None),
-            "lcmp" => (Compare::Lines, false, None),
-            "yesno" | "nyesno" => (Compare::Tokens, true, None),
-            "rcmp4" => (Compare::Tokens, false, Some(1e-4)),
-            "rcmp6" => (Compare::Tokens, false, Some(1e-6)),
-            "rcmp9" => (Compare::Tokens, false, Some(1e-9)),
+            "wcmp" | "ncmp" | "icmp" | "hcmp" => (Compare::Tokens, false, 0.0),
+            "lcmp" => (Compare::Lines, false, 0.0),
+            "yesno" | "nyesno" => (Compare::Tokens, true, 0.0),
+            "rcmp4" => (Compare::Tokens, false, 1e-4),
+            "rcmp6" => (Compare::Tokens, false, 1e-6),
+            "rcmp9" => (Compare::Tokens, false, 1e-9),
             _ => {
                 settings.needs_checker = Some(true);
                 return Ok(());
@@ -81,7 +81,7 @@ fn read_checker(root: &Path, checker: Node, folder: &mut Folder) -> Result<()> {
         };
     settings.compare = Some(compare);
     settings.ignore_case = Some(ignore_case);
-    settings.tolerance = bounded("tolerance", tolerance)?;
+    settings.tolerance = bounded("tolerance", Some(tolerance))?;
     folder.notes.push(format!(
         "the package lacks the source of {name}, so the built-in comparison stands in for it"
     ));

@@ -1,0 +1,153 @@
+//! Case files as people have them: every layout, encoding and accident.
+
+use crate::support::Lab;
+use std::os::unix::fs::symlink;
+
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let windows = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
+    let wide =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    vec![
+        windows.clone().into(),
+        marked.clone().into(),
+        format!("\u{feff}{text}").into(),
+        text.trim_end().into(),
+        wide(&marked, u16::to_le_bytes),
+        wide(&marked, u16::to_be_bytes),
+        wide(&windows, u16::to_le_bytes),
+    ]
+}
+
+#[test]
+fn every_saved_form_gets_the_clean_verdict_and_stays_untouched() {
+    let clean = "1 2\nab\n";
+    for form in saved_forms(clean) {
+        let lab = Lab::with_case(&form, &form);
+        lab.write("clean", clean).script("same", "cmp -s \"$1\" \"$2\" && cmp -s \"$2\" \"$3\"");
+        for flags in ["", "--compare lines", "--checker same"] {
+            lab.judge_script("cmp -s - clean && cat clean", flags).assert("AC");
+            lab.judge("echo 1 2", flags).assert("WA");
+        }
+        for file in ["cases/1.in", "cases/1.out"] {
+            assert_eq!(std::fs::read(lab.path(file)).unwrap(), form);
+        }
+    }
+}
+
+#[test]
+fn exact_normalises_nothing() {
+    Lab::with_case("1\r\n", "1\r\n").judge("cat", "--compare exact").assert("AC");
+    Lab::with_case("1\r\n", "1\n").judge("cat", "--compare exact").assert("WA");
+}
+
+#[test]
+fn every_layout_is_paired() {
+    for (input, expected, name) in [
+        ("x.in", "x.out", "x"),
+        ("x.in", "x.ans", "x"),
+        ("a/b/x.y.in", "a/b/x.y.expected", "a/b/x.y"),
+        ("X.IN", "x.Out", "X"),
+        ("x.in.txt", "x.out.txt", "x"),
+        ("in/x", "out/x", "in/x"),
+        ("IN/x.txt", "Out/x.txt", "IN/x"),
+        ("in/x.in", "out/x.out", "in/x"),
+        ("in/x.dat", "out/x.dat", "in/x.dat"),
+        ("input/input00.txt", "output/output00.txt", "input/input00"),
+        ("input1.txt", "OUTPUT1.TXT", "input1"),
+        ("input.txt", "output.txt", "input"),
+        ("01", "01.a", "01"),
+        ("big", "big.a", "big"),
+    ] {
+        let lab = Lab::new();
+        lab.write(&format!("cases/{input}"), "5\n").write(&format!("cases/{expected}"), "5\n");
+        assert_eq!(lab.judge("cat", "").assert("AC").names(), [name]);
+        lab.judge("echo 6", "").assert("WA");
+    }
+}
+
+#[test]
+fn cases_come_in_natural_order() {
+    let lab = Lab::new();
+    for name in ["10", "2", "deep/er/1", "1"] {
+        lab.case(&format!("cases/{name}"), "", "");
+    }
+    assert_eq!(lab.judge("true", "").names(), ["1", "2", "10", "deep/er/1"]);
+}
+
+#[test]
+fn stray_and_hidden_files_are_ignored() {
+    let lab = Lab::with_case("1\n", "1\n");
+    for stray in [
+        "README.md",
+        "README",
+        "Makefile",
+        "notes.txt",
+        "input_format.txt",
+        "output.txt",
+        "libx.a",
+        "2.in~",
+        ".2.in",
+        ".git/3.in",
+        "in/README.md",
+        "out/README.md",
+        "in/gen.py",
+        "__MACOSX/._1.in",
+    ] {
+        lab.write(&format!("cases/{stray}"), "?");
+    }
+    lab.write("cases/a.out", "\x7fELF");
+    symlink("nowhere", lab.path("cases/.#1.in")).unwrap();
+    lab.judge("cat", "").assert("AC");
+}
+
+#[test]
+fn an_input_alone_is_unchecked_and_its_output_shown() {
+    let lab = Lab::with_case("1\n", "2\n");
+    lab.write("cases/2.in", "").script("accept", "exit 0");
+    lab.judge("echo seen", "").assert("WA UNCHECKED").says("output:\n  seen");
+    lab.judge("echo seen", "--checker accept").assert("AC UNCHECKED").says("needs_expected");
+    lab.judge("false", "").assert("RE RE");
+    lab.write("cases/problem.toml", "needs_expected = false");
+    lab.judge("true", "").assert("WA UNCHECKED");
+    lab.script("empty", "test -f \"$3\" && test ! -s \"$3\"")
+        .judge("true", "--checker empty")
+        .assert("WA AC");
+}
+
+#[test]
+fn files_that_do_not_pair_up_are_named_and_the_rest_still_run() {
+    let lab = Lab::with_case("1\n", "1\n");
+    lab.write("cases/2.out", "").case("cases/3", "", "").write("cases/3.ans", "");
+    lab.case("cases/4", "", "").write("cases/4.in.txt", "");
+    lab.judge("cat", "")
+        .assert("AC JE JE JE")
+        .says("cases/2.out is an expected file with no input")
+        .says("cases/3.ans and cases/3.out")
+        .says("cases/4.in and cases/4.in.txt");
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let lab = Lab::with_case("1\n", "1\n");
+    lab.write("cases/2.in", "").write("cases/3.out", "").shell("mkfifo cases/3.in").success();
+    symlink("nowhere", lab.path("cases/2.out")).unwrap();
+    symlink(".", lab.path("cases/loop")).unwrap();
+    for extension in ["in", "out"] {
+        symlink(format!("1.{extension}"), lab.path(&format!("cases/4.{extension}"))).unwrap();
+    }
+    lab.judge("cat", "")
+        .assert("AC JE JE AC JE")
+        .says("cases/2.out is a broken link")
+        .says("cases/3.in is not a regular file")
+        .says("cases/loop is a link to a folder that holds it");
+}
+
+#[test]
+fn a_folder_without_cases_is_no_pass() {
+    let lab = Lab::new();
+    lab.write("cases/README.md", "")
+        .judge("true", "")
+        .assert_problems("NO_CASES")
+        .says("no cases in cases");
+}

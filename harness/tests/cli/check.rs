@@ -1,0 +1,67 @@
+//! `check`.
+
+use crate::support::{ECHO, Lab};
+use predicates::prelude::*;
+use predicates::str::contains;
+
+#[test]
+fn the_source_is_printed_only_when_all_passed() {
+    let lab = Lab::with_problem(ECHO);
+    lab.run("check p").success().stdout(contains("ready to submit"));
+    lab.run("check p --print").success().stdout(ECHO);
+    lab.write("testdata/p/2.in", "").run("check p --print").code(2).stdout("");
+    lab.write("testdata/p/2.out", "1")
+        .run("check p --print")
+        .code(1)
+        .stdout("")
+        .stderr(contains("WA"));
+    lab.assert_no_temporary_files();
+}
+
+#[test]
+fn a_second_file_is_named() {
+    let lab = Lab::with_problem("");
+    lab.write("solutions/src/bin/shared/mod.rs", "").write("solutions/src/bin/one.txt", "1");
+    for (source, file) in [
+        (format!("mod shared; {ECHO}"), "shared.rs"),
+        ("fn main() { print!(include_str!(\"one.txt\")); }".into(), "one.txt"),
+        (
+            format!(
+                "fn main() {{ print!(include_str!({:?})); }}",
+                lab.path("solutions/src/bin/one.txt")
+            ),
+            "one.txt",
+        ),
+    ] {
+        lab.write("solutions/src/bin/p.rs", source).run("p").success();
+        lab.run("check p").code(1).stdout(contains(file).and(contains("not ready")));
+    }
+}
+
+#[test]
+fn it_is_built_as_the_judge_builds_it() {
+    let lab = Lab::with_problem(
+        "fn main() { let gen = cfg!(ONLINE_JUDGE); println!(\"{}\", gen as u8); }",
+    );
+    lab.run("p").code(1);
+    lab.run("check p").success();
+    lab.write("harness.toml", "edition = 2024")
+        .run("check p")
+        .code(1)
+        .stdout(contains("solutions/src/bin/p.rs:1:"));
+}
+
+#[test]
+fn the_source_size_is_limited() {
+    let lab = Lab::with_problem(&format!("{ECHO}{}", " ".repeat(64 << 10)));
+    lab.run("check p").code(1).stdout(contains("source_limit"));
+    lab.write("harness.toml", "source_limit = 65").run("check p").success();
+}
+
+#[test]
+fn another_compiler_can_be_named() {
+    let lab = Lab::with_problem(ECHO);
+    lab.script("old", "test $1 = -vV || { echo 'error: too new' >&2; exit 1; }");
+    lab.run("check p --rustc ./old").code(1).stdout(contains("too new"));
+    lab.run("check p --rustc ./absent").code(2).stderr(contains("./absent"));
+}

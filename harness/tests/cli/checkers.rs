@@ -1,0 +1,95 @@
+//! Checkers, by both protocols.
+
+use crate::support::{ECHO, Lab, Results};
+
+fn checked_by(body: &str, flags: &str) -> Results {
+    Lab::with_case("in\n", "answer\n")
+        .script("check", body)
+        .judge("echo output", &format!("--checker check {flags}"))
+}
+
+#[test]
+fn a_testlib_checker_gets_input_output_and_answer() {
+    checked_by("test \"$(cat \"$@\" | xargs)\" = 'in output answer'", "").assert("AC");
+}
+
+#[test]
+fn a_kattis_checker_gets_the_output_on_stdin_and_a_feedback_folder() {
+    let body = "test \"$(cat \"$1\" \"$2\" - | xargs)\" = 'in answer output' && exit 42";
+    checked_by(body, "--protocol kattis").assert("AC");
+    checked_by("echo 'too short' > \"$3\"judgemessage.txt; exit 43", "--protocol kattis")
+        .assert("WA")
+        .says("too short");
+    for code in [0, 1] {
+        checked_by(&format!("exit {code}"), "--protocol kattis").assert("JE").says("42 or 43");
+    }
+}
+
+#[test]
+fn each_testlib_exit_has_its_verdict() {
+    for (said, code, verdict) in [
+        ("ok fine", 0, "AC"),
+        ("wrong answer 1st words differ", 1, "WA"),
+        ("wrong output format Expected integer", 2, "WA"),
+        ("FAIL the jury is wrong", 3, "JE"),
+        ("points 12.5", 7, "JE"),
+        ("unexpected eof", 8, "WA"),
+        ("partially correct (0)", 0, "WA"),
+        ("panicked", 101, "JE"),
+        ("Traceback (most recent call last):", 1, "JE"),
+    ] {
+        checked_by(&format!("echo '{said}' >&2; exit {code}"), "").assert(verdict).says(said);
+    }
+    checked_by("exit 42", "").assert("JE").says("--protocol kattis");
+}
+
+#[test]
+fn a_broken_checker_is_never_a_verdict_on_the_solution() {
+    checked_by("kill -SEGV $$", "").assert("JE").says("the checker broke: signal SIGSEGV");
+    checked_by("if then", "").assert("JE").says("crashed");
+    let lab = Lab::with_case("", "");
+    lab.write("cases/problem.toml", "checker_time_limit = 0.2");
+    for body in ["sleep 600", "while :; do :; done"] {
+        lab.script("check", body)
+            .judge("true", "--checker check")
+            .assert("JE")
+            .says("the checker broke");
+    }
+    lab.judge("true", "--checker absent.rs").assert("JE").says("absent.rs");
+    lab.write("bad.rs", "fn main() { oops }")
+        .judge("true", "--checker bad.rs")
+        .assert("JE")
+        .says("does not compile");
+}
+
+#[test]
+fn a_checker_has_limits_of_its_own() {
+    checked_by("sleep 1.3", "-t 0.1").assert("AC");
+}
+
+#[test]
+fn a_crash_beats_the_checkers_acceptance() {
+    let lab = Lab::with_case("", "");
+    lab.script("accept", "exit 0")
+        .judge_script("echo 1; exit 1", "--checker accept")
+        .assert("RE")
+        .says("the output matched");
+}
+
+#[test]
+fn a_checker_is_found_by_name_and_never_passed_over() {
+    let lab = Lab::with_problem(ECHO);
+    lab.write("testdata/p/checker.rs", "fn main() { eprintln!(\"no\"); std::process::exit(1) }");
+    lab.json("").assert("WA").says("rejected by the checker: no");
+    lab.json("--compare tokens").assert("WA").says("the checker decides");
+    lab.write("testdata/p/checker.py", "")
+        .json("")
+        .assert_problems("JE")
+        .says("checker.py and testdata/p/checker.rs");
+    lab.remove("testdata/p/checker.py")
+        .remove("testdata/p/checker.rs")
+        .write("testdata/p/checker.java", "");
+    lab.json("")
+        .assert_problems("JE")
+        .says("checker.java is neither executable nor in a known language");
+}

@@ -1,0 +1,162 @@
+//! `import`.
+
+use crate::packages::{kattis, polygon};
+use crate::support::Lab;
+use predicates::str::contains;
+use std::io::Write;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+/// Writes `cases.zip`. An entry whose text starts with `->` is a link.
+fn write_zip(lab: &Lab, entries: &[(&str, &str)]) {
+    let mut zip = ZipWriter::new(std::fs::File::create(lab.path("cases.zip")).unwrap());
+    for &(name, text) in entries {
+        if let Some(target) = text.strip_prefix("->") {
+            zip.add_symlink(name, target, SimpleFileOptions::default()).unwrap();
+        } else {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+    }
+    zip.finish().unwrap();
+}
+
+#[test]
+fn a_zip_in_any_layout_becomes_plain_cases_once() {
+    let lab = Lab::with_shell();
+    write_zip(
+        &lab,
+        &[
+            ("t/in/a.txt", "1\r\n"),
+            ("t\\out\\a.txt", "1"),
+            ("t/2.in", "->in/a.txt"),
+            ("t/2.ans", "1"),
+            ("t/README", ""),
+        ],
+    );
+    lab.json("-d cases.zip -c cat").assert("AC AC");
+    lab.run("import p cases.zip").success().stdout(contains("imported 2 cases"));
+    lab.run("import p cases.zip").success().stdout(contains("imported 0 cases"));
+    assert_eq!(lab.files("testdata/p"), ["2.in", "2.out", "a.in", "a.out"]);
+    assert_eq!(lab.read("testdata/p/2.in"), "1\r\n");
+    lab.assert_no_temporary_files();
+}
+
+#[test]
+fn a_changed_case_needs_force() {
+    let lab = Lab::with_shell();
+    lab.case("cases/1", "new", "new").case("cases/2", "new", "new").case(
+        "testdata/p/2",
+        "new",
+        "mine",
+    );
+    lab.run("import p cases").code(2).stderr(contains("2.out already exists"));
+    assert_eq!(lab.files("testdata/p"), ["2.in", "2.out"]);
+    lab.run("import p cases --force").success();
+    assert_eq!(lab.read("testdata/p/2.out"), "new");
+}
+
+#[test]
+fn an_archive_that_reaches_outside_is_refused_whole() {
+    let lab = Lab::with_shell();
+    let absolute = lab.path("escaped.in");
+    for (entry, reason) in [
+        (("../../escaped.in", ""), "`..`"),
+        (("a\\..\\..\\escaped.in", ""), "`..`"),
+        ((absolute.to_str().unwrap(), ""), "absolute path"),
+        (("C:\\escaped.in", ""), "absolute path"),
+        (("2.in", "->../../my contest/harness.toml"), "not a file in the archive"),
+        (("folder", "->.."), "not a file in the archive"),
+    ] {
+        write_zip(&lab, &[("1.in", ""), ("1.out", ""), entry]);
+        lab.run("import p cases.zip").code(2).stderr(contains(reason));
+        assert_eq!(
+            lab.files(".."),
+            ["my contest/cases.zip", "my contest/harness.toml", "my contest/testdata/.keep"]
+        );
+    }
+}
+
+#[test]
+fn an_archive_past_the_limits_is_refused() {
+    let lab = Lab::with_shell();
+    write_zip(&lab, &[("1.in", "small")]);
+    let mut bytes = std::fs::read(lab.path("cases.zip")).unwrap();
+    let directory = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+    // The entry's unpacked size.
+    bytes[directory + 24..][..4].copy_from_slice(&(2u32 << 30).to_le_bytes());
+    lab.write("cases.zip", bytes)
+        .run("import p cases.zip")
+        .code(2)
+        .stderr(contains("more than 1024 MiB"));
+
+    let names: Vec<String> = (0..=50_000).map(|number| format!("{number}/")).collect();
+    let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    names.iter().for_each(|name| zip.add_directory(name, SimpleFileOptions::default()).unwrap());
+    lab.write("cases.zip", zip.finish().unwrap().into_inner())
+        .run("import p cases.zip")
+        .code(2)
+        .stderr(contains("50000 entries"));
+    lab.write("cases.zip", "no zip")
+        .run("import p cases.zip")
+        .code(2)
+        .stderr(contains("neither a folder nor a zip"));
+    assert!(!lab.path("testdata/p").exists());
+}
+
+#[test]
+fn a_kattis_package_is_judged_the_same_after_import() {
+    let lab = kattis(
+        "validator_flags: float_relative_tolerance 0.1\nlimits: {time_limit: 3, memory: 512}",
+        "a 105\n",
+        "A 100\n",
+    );
+    lab.write("cases/data/secret/strict/1.in", "a\n")
+        .write("cases/data/secret/strict/1.ans", "A\n");
+    lab.write("cases/data/secret/strict/testdata.yaml", "output_validator_flags: case_sensitive");
+    lab.judge("cat", "").assert("AC WA");
+    lab.write("testdata/p/problem.toml", "# mine\ntime_limit = 1 # tight\n");
+    lab.run("import p cases").code(2).stderr(contains("time_limit"));
+    lab.run("import p cases --force").success();
+    let settings = lab.read("testdata/p/problem.toml");
+    assert!(
+        settings.starts_with("# mine\ntime_limit = 3 # tight\n")
+            && settings.contains("memory_limit = 512\n"),
+        "{settings}"
+    );
+    lab.json("p -c cat").assert("AC WA");
+    lab.run("import p cases").success();
+    assert_eq!(lab.read("testdata/p/problem.toml"), settings);
+}
+
+#[test]
+fn a_packages_programs_come_along() {
+    let lab = polygon(
+        "",
+        "<checker><source path='files/check'/></checker><interactor><source path='files/talk'/></interactor>",
+    );
+    lab.script("cases/files/check", "grep -q yes \"$2\"")
+        .script("cases/files/talk", "cat > \"$2\"")
+        .write("testdata/.keep", "");
+    lab.run("import p cases").success();
+    lab.run("import p cases").success();
+    lab.json("p -c 'echo yes'").assert("AC");
+    lab.json("p -c 'echo no'").assert("WA");
+
+    let lab = kattis("validation: custom", "", "");
+    lab.write("testdata/.keep", "")
+        .run("import p cases")
+        .success()
+        .stderr(contains("needs its own checker"));
+    lab.json("p -c true").assert("JE");
+    lab.script("cases/output_validators/v/run", "exit 43").run("import p cases").success();
+    lab.json("p -c true").assert("WA");
+}
+
+#[test]
+fn what_cannot_be_judged_is_not_imported() {
+    let lab = kattis("type: multi-pass", "", "");
+    lab.write("testdata/.keep", "").run("import p cases").code(2).stderr(contains("multi-pass"));
+    lab.write("lone/1.out", "").run("import p lone").code(2).stderr(contains("no input"));
+    lab.run("import p testdata").code(2).stderr(contains("no cases"));
+}

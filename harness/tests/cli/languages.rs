@@ -1,0 +1,145 @@
+//! Languages other than Rust, languages of the user's own, and Rust through Cargo.
+
+use crate::support::Lab;
+use predicates::str::contains;
+
+fn workspace() -> Lab {
+    let lab = Lab::new();
+    lab.run("init").success();
+    lab.case("testdata/p/1", "1\n", "1\n");
+    lab
+}
+
+#[test]
+#[ignore = "needs gcc, g++ and python3"]
+fn every_template_passes_its_check() {
+    for language in ["cpp", "c", "python"] {
+        let lab = workspace();
+        lab.run(&format!("new p --language {language}")).success();
+        lab.run("check p").success();
+    }
+}
+
+#[test]
+#[ignore = "needs gcc and g++"]
+fn a_changed_header_rebuilds_and_fails_the_check() {
+    for extension in ["c", "cpp"] {
+        let lab = workspace();
+        let source = |header: &str| {
+            format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ puts(TEXT); }}\n")
+        };
+        lab.write(&format!("solutions/p.{extension}"), source("my lib.h"));
+        lab.write("solutions/my lib.h", "#define TEXT \"2\"").json("").assert("WA");
+        lab.write("solutions/my lib.h", "#define TEXT \"1\"").json("").assert("AC");
+        lab.run("check p").code(1).stdout(contains("my lib.h"));
+        lab.write(
+            &format!("solutions/p.{extension}"),
+            source(lab.path("solutions/my lib.h").to_str().unwrap()),
+        );
+        lab.run("check p").code(1).stdout(contains("needs a second file"));
+    }
+}
+
+#[test]
+#[ignore = "needs gcc with its sanitizers"]
+fn debug_finds_overflow_and_stray_writes_in_c() {
+    let lab = workspace();
+    lab.write(
+        "solutions/p.c",
+        "int main(int n, char **v) {\n  volatile int x = 2147483647;\n  return x + n == 0;\n}",
+    );
+    lab.json("--debug").assert("RE").says("p.c:3:").says("signed integer overflow");
+    lab.write("solutions/p.c", "#include <stdlib.h>\nint main(int n, char **v) {\n  volatile char *p = malloc(n);\n  p[n] = 0;\n}");
+    lab.json("--debug").assert("RE").says("p.c:4");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn endless_recursion_in_c_is_a_stack_overflow() {
+    let lab = workspace();
+    lab.write("solutions/p.c", "int f(volatile int *p) { volatile int x = *p; return f(&x) + x; }\nint main() { int x = 1; return f(&x); }");
+    lab.json("--memory-limit 32").assert("RE").says("stack overflow");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_python_crash_is_blamed_on_the_program_that_crashed() {
+    let lab = workspace();
+    lab.write("solutions/p.py", "print(1 // 0)")
+        .json("")
+        .assert("RE")
+        .says("exit code 1: ZeroDivisionError");
+    lab.write("solutions/p.py", "import helper")
+        .write("solutions/helper.py", "print(1)")
+        .json("p")
+        .assert("AC");
+    lab.run("check p").code(1).stdout(contains("No module named 'helper'"));
+    for broken in ["print(1 // 0)", "def broken(:"] {
+        lab.write("testdata/p/checker.py", broken).json("p").assert("JE");
+    }
+    lab.write("testdata/p/checker.py", "raise SystemExit('wrong')").json("p").assert("WA");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_validator_folder_of_cpp_files_is_built_and_imported() {
+    let lab = crate::packages::kattis("validation: custom", "", "");
+    lab.write("cases/output_validators/v/v.cc", "#include <code.h>\nint main() { return CODE; }");
+    lab.write("cases/output_validators/v/code.h", "#define CODE 43").judge("true", "").assert("WA");
+    lab.run("init").success();
+    lab.run("import p cases").success();
+    assert!(lab.path("testdata/p/checker.cc").exists());
+    lab.json("p -c true").assert("WA");
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let lab = workspace();
+    lab.write("solutions/p.cpp", "")
+        .command("")
+        .env("PATH", "")
+        .assert()
+        .code(2)
+        .stdout(contains("`g++` is needed"));
+}
+
+#[test]
+fn a_language_of_ones_own_is_cached_only_if_that_is_safe() {
+    let lab = workspace();
+    let language = "[languages.joined]\nextensions = ['j']\nrun = 'sh {binary}'\n\
+                    build = '''sh -c 'cat prelude \"$0\" > \"$1\"' {source} {binary}'''\n";
+    lab.write("harness.toml", language)
+        .write("solutions/p.j", "echo $n")
+        .write("prelude", "n=1\n")
+        .json("")
+        .assert("AC");
+    lab.write("prelude", "n=2\n").json("").assert("WA");
+    lab.write("harness.toml", format!("{language}self_contained = true"))
+        .json("")
+        .says("compiling");
+    lab.json("").lacks("compiling");
+}
+
+#[test]
+fn a_problem_can_opt_into_crates() {
+    let lab = workspace();
+    lab.write(
+        "vendor/one/Cargo.toml",
+        "[package]\nname = 'one'\nversion = '1.0.0'\nedition = '2021'",
+    );
+    lab.write("vendor/one/src/lib.rs", "pub const N: u8 = 1;");
+    lab.write(
+        "solutions/Cargo.toml",
+        lab.read("solutions/Cargo.toml") + "one = { path = '../vendor/one' }\n",
+    );
+    lab.write("solutions/src/bin/p.rs", "fn main() { println!(\"{}\", one::N); }");
+    lab.write("solutions/src/bin/unfinished.rs", "fn main( {");
+    lab.json("p").assert_problems("CE");
+    lab.write("testdata/p/problem.toml", "cargo = true").json("p").assert("AC");
+    lab.json("p").assert("AC").lacks("compiling");
+    lab.write("vendor/one/src/lib.rs", "pub const N: u8 = 2;");
+    lab.shell("touch -t 200001010000 vendor/one/src/lib.rs").success();
+    lab.json("p").assert("WA");
+    lab.run("check p").code(1).stdout(contains("crate `one`"));
+    lab.write("solutions/src/bin/p.rs", "fn main() { println!(\"1\"); }").run("check p").success();
+}

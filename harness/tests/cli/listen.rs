@@ -1,0 +1,154 @@
+//! `listen`, with the test in the browser extension's place.
+
+use crate::support::{Background, Lab, PATIENCE};
+use serde_json::{Value, json};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
+
+struct Listener {
+    harness: Background,
+    port: u16,
+}
+
+impl Listener {
+    fn start(lab: &Lab, flags: &str) -> Self {
+        let harness = lab.start(&format!("listen --port 0 {flags}"));
+        let greeting = harness.until("listening on 127.0.0.1:");
+        let port = greeting.split([':', ';']).nth(1).unwrap().parse().unwrap();
+        Self { harness, port }
+    }
+
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    fn send(&self, request: &str) -> u16 {
+        let mut stream = self.connect();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.shutdown(Shutdown::Write).unwrap();
+        status(stream)
+    }
+
+    fn post(&self, origin: &str, body: impl ToString) -> u16 {
+        let body = body.to_string();
+        self.send(&format!(
+            "POST / HTTP/1.1\r\nOrigin: {origin}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        ))
+    }
+
+    fn deliver(&self, problem: &Value) {
+        assert_eq!(self.post("moz-extension://id", problem), 200);
+    }
+}
+
+fn status(mut stream: TcpStream) -> u16 {
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).unwrap();
+    reply.split(' ').nth(1).unwrap().parse().unwrap()
+}
+
+fn problem(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "Cup - Round 1", "url": url, "memoryLimit": 512, "timeLimit": 1500,
+        "tests": [{"input": "1\n", "output": "1\n"}, {"input": "2\n", "output": "2\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "b", "size": 1}
+    })
+}
+
+#[test]
+fn a_problem_arrives_ready_to_judge() {
+    let lab = Lab::with_shell();
+    Listener::start(&lab, "").deliver(&problem("A. Say \"it\"", "https://example.com/a"));
+    assert_eq!(lab.json("cup_round_1-a_say_it").assert("AC AC").names(), ["sample/1", "sample/2"]);
+    let settings = lab.read("testdata/cup_round_1-a_say_it/problem.toml");
+    assert!(
+        settings
+            .ends_with("url = \"https://example.com/a\"\ntime_limit = 1.5\nmemory_limit = 512\n"),
+        "{settings}"
+    );
+}
+
+#[test]
+fn a_contest_gets_distinct_names_under_one_glob() {
+    let lab = Lab::with_shell();
+    let listener = Listener::start(&lab, "--language shell");
+    std::thread::scope(|scope| {
+        for title in ["A+B", "A-B", "Конь", "马", "???", "!!!", "../../x"] {
+            let port = listener.port;
+            scope.spawn(move || {
+                let body = problem(title, "https://example.com/contest").to_string();
+                let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+                write!(stream, "POST / HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                    .unwrap();
+                assert_eq!(status(stream), 200);
+            });
+        }
+    });
+    let names = ["a_b", "a_b_2", "kon", "ma", "problem", "problem_2", "x"]
+        .map(|name| format!("cup_round_1-{name}.sh"));
+    assert_eq!(lab.files("solutions"), names);
+    assert_eq!(lab.json("'cup_round_1-*' -c cat").problems().len(), 7);
+}
+
+#[test]
+fn a_problem_sent_again_keeps_the_users_work() {
+    let lab = Lab::with_shell();
+    let (sent, listener) =
+        (problem("A", "https://example.com/a"), Listener::start(&lab, "--language shell"));
+    listener.deliver(&sent);
+    lab.shell(
+        "mv solutions/*.sh solutions/a.sh; mv testdata/cup* testdata/a; rm testdata/a/sample/2.*",
+    )
+    .success();
+    lab.write("solutions/a.sh", "mine").write("testdata/a/sample/1.out", "mine");
+    listener.deliver(&sent);
+    listener.harness.until("kept your sample/1");
+    assert_eq!(
+        ["solutions/a.sh", "testdata/a/sample/1.out", "testdata/a/sample/2.out"]
+            .map(|file| lab.read(file)),
+        ["mine", "mine", "2\n"]
+    );
+    Listener::start(&lab, "--force").deliver(&sent);
+    assert_eq!(
+        ["solutions/a.sh", "testdata/a/sample/1.out"].map(|file| lab.read(file)),
+        ["mine", "1\n"]
+    );
+    assert_eq!(lab.files("solutions"), ["a.sh"]);
+}
+
+#[test]
+fn an_interactive_problem_is_not_judged_by_its_samples() {
+    let lab = Lab::with_shell();
+    let mut sent = problem("A", "");
+    sent["interactive"] = true.into();
+    sent["input"] = json!({"type": "file", "fileName": "a.in"});
+    let listener = Listener::start(&lab, "");
+    listener.deliver(&sent);
+    listener.harness.until("file I/O is not supported");
+    lab.json("-c cat").assert("JE JE").says("interactor");
+}
+
+#[test]
+fn bad_requests_are_refused_and_outlived() {
+    let lab = Lab::with_shell();
+    let listener = Listener::start(&lab, "");
+    let mut stalled = listener.connect();
+    stalled.write_all(b"POST / HTTP/1.1\r\nContent-Length: 10\r\n\r\n{").unwrap();
+    for origin in ["https://example.com", "http://localhost:8000", "null"] {
+        assert_eq!(listener.post(origin, problem("A", "")), 403);
+    }
+    assert_eq!(listener.post("chrome-extension://id", "{\"name\": 1"), 400);
+    assert_eq!(listener.send("\x16\x03 not HTTP\r\n\r\n"), 400);
+    assert_eq!(listener.send("GET / HTTP/1.1\r\n\r\n"), 405);
+    assert_eq!(listener.send("POST / HTTP/1.1\r\n\r\n"), 411);
+    assert_eq!(listener.send("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n"), 413);
+    assert!(!lab.path("solutions").exists());
+    listener.deliver(&problem("A", ""));
+    assert_eq!(status(stalled), 408);
+    lab.run(&format!("listen --port {}", listener.port))
+        .code(2)
+        .stderr(predicates::str::contains("--port"));
+}

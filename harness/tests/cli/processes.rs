@@ -1,0 +1,104 @@
+//! Nothing outlives its case, and the harness ends cleanly however it is ended.
+
+use crate::support::{ECHO, Lab, actor, is_alive, wait_until};
+use predicates::str::contains;
+use rustix::process::Signal;
+use std::os::unix::process::ExitStatusExt;
+
+#[test]
+fn a_loop_behind_a_wrapper_is_ended() {
+    let lab = Lab::with_case("", "ok\n");
+    lab.script("inner", "echo $$ > pid; while :; do :; done");
+    lab.judge_script("./inner; echo ok", "-t 0.2").assert("TLE");
+    assert!(!is_alive(lab.noted_pid("pid")));
+}
+
+#[test]
+fn a_background_child_neither_delays_the_verdict_nor_survives() {
+    let lab = Lab::with_case("", "ok\n");
+    lab.judge_script("sleep 600 & echo $! > pid; echo ok", "-t 600").assert("AC");
+    assert!(!is_alive(lab.noted_pid("pid")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_left_its_group_is_ended() {
+    let lab = Lab::with_case("", "ok\n");
+    lab.judge(&actor("escape pid"), "").assert("AC");
+    assert!(!is_alive(lab.noted_pid("pid")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_ends_every_process_and_removes_the_temporary_files() {
+    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+        // The carriage return makes the harness write a clean copy.
+        let lab = Lab::with_case("1\r\n", "ok\n");
+        lab.script("solution", &format!("{}; echo $$ > main; sleep 600", actor("escape escaped")));
+        let mut harness = lab.start("-d cases -c ./solution -t 600");
+        let pids = ["main", "escaped"].map(|name| lab.noted_pid(name));
+        assert_eq!(harness.end(signal).signal(), Some(signal.as_raw()));
+        if signal == Signal::KILL {
+            wait_until("the launcher to clean up", || !pids.into_iter().any(is_alive));
+        } else {
+            assert!(!pids.into_iter().any(is_alive));
+            lab.assert_no_temporary_files();
+        }
+    }
+}
+
+#[test]
+fn a_file_that_a_solution_writes_reaches_neither_the_next_case_nor_the_user() {
+    let lab = Lab::with_shell();
+    lab.write("solutions/p.sh", "ls; touch left").case("testdata/p/1", "", "").case(
+        "testdata/p/2",
+        "",
+        "",
+    );
+    lab.json("-j 1").assert("AC AC");
+    assert!(!lab.path("left").exists());
+    lab.assert_no_temporary_files();
+}
+
+#[test]
+fn runs_at_once_do_not_disturb_each_other() {
+    let lab = Lab::with_problem(ECHO);
+    std::thread::scope(|scope| {
+        for flags in ["", "", "--debug"] {
+            scope.spawn(|| {
+                lab.json(flags).assert("AC");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_closed_stdout_ends_the_run_quietly() {
+    let lab = Lab::new();
+    for number in 0..50 {
+        lab.case(&format!("cases/{number}"), "", "");
+    }
+    lab.shell("{ \"$HARNESS\" -v -d cases -c 'seq -f %0999g 30'; echo $? > code; } | head -c 1")
+        .stderr("");
+    assert_eq!(lab.read("code"), "2\n");
+    lab.assert_no_temporary_files();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error_and_no_pass() {
+    let lab = Lab::with_case("1\n", "1\n");
+    for format in ["human", "json", "junit"] {
+        lab.shell(&format!("\"$HARNESS\" -d cases -c cat --format {format} > /dev/full"))
+            .code(2)
+            .stderr(contains("No space left"));
+    }
+}
+
+#[test]
+fn a_scratch_file_that_cannot_be_written_is_a_judge_error() {
+    let lab = Lab::with_case("", "");
+    lab.script("accept", "exit 0");
+    let line = "trap '' XFSZ; ulimit -f 1; \"$HARNESS\" -d cases -c 'seq 100000' --checker accept";
+    lab.shell(line).code(2).stdout(contains("cannot save the output"));
+}

@@ -1,0 +1,171 @@
+//! Each verdict, earned by a tiny program.
+
+use crate::support::{Lab, actor};
+use predicates::str::contains;
+
+fn lab() -> Lab {
+    Lab::with_case("", "ok\n")
+}
+
+#[test]
+fn right_and_wrong_answers() {
+    lab().judge("echo ok", "").assert("AC");
+    lab().judge("echo no", "").assert("WA").says("line 1, column 1: expected `ok`, got `no`");
+    lab().judge("true", "").assert("WA").says("got the end of the output");
+    lab().judge("echo ok more", "").assert("WA").says("expected the end of the output, got `more`");
+}
+
+#[test]
+fn a_runtime_error_is_named_in_words() {
+    lab().judge_script("echo ok; exit 1", "").assert("RE").says("exit code 1; the output matched");
+    lab().judge_script("echo no; exit 3", "").assert("RE").says("exit code 3").lacks("matched");
+    lab()
+        .judge_script("kill -SEGV $$", "")
+        .assert("RE")
+        .says("SIGSEGV (segmentation fault)")
+        .lacks("stack");
+    lab().judge_script("kill -KILL $$", "").assert("RE").says("SIGKILL");
+    let panicked = lab().judge(&actor("panic"), "");
+    assert!(
+        panicked.assert("RE").cases()[0]["message"].as_str().unwrap().ends_with("the knight fell")
+    );
+}
+
+#[test]
+fn the_screen_and_json_agree() {
+    let lab = lab();
+    for (body, verdict) in [("while :; do :; done", "TLE"), ("kill -ABRT $$", "RE")] {
+        lab.judge_script(body, "-t 0.1").assert(verdict);
+        lab.run("-d cases -c ./solution -t 0.1")
+            .code(1)
+            .stdout(contains(format!("{verdict:3} cases 1")));
+    }
+}
+
+#[test]
+fn cpu_time_is_the_limit() {
+    lab()
+        .judge(&actor("burn 60000"), "-t 0.2")
+        .assert("TLE")
+        .says("of CPU time; the limit is 200 ms");
+    // This one ends by itself, within the overrun that is allowed before a kill.
+    lab().judge(&actor("burn 205"), "-t 0.2").assert("TLE");
+    lab().judge_script("sleep 0.3; echo ok", "-t 0.2").assert("AC");
+}
+
+#[test]
+fn a_sleeper_meets_the_wall_clock() {
+    lab().judge_script("echo ok; sleep 600", "-t 0.1").assert("TLE").says("asleep or blocked");
+    // Over the limit, but not by enough to be killed for it.
+    lab().judge_script(&format!("{}; sleep 600", actor("burn 520")), "-t 0.5").assert("TLE");
+}
+
+#[test]
+fn work_done_by_children_counts() {
+    let line = format!("{0} >/dev/null; {0}", actor("burn 150"));
+    lab().judge_script(&line, "-t 0.2").assert("TLE");
+    lab().judge_script(&format!("{}; true", actor("touch 100")), "--memory-limit 50").assert("MLE");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_of_several_processes_adds_up() {
+    lab()
+        .judge_script(&format!("{0} & {0} & wait", actor("hold 45")), "--memory-limit 60 -t 10")
+        .assert("MLE");
+}
+
+#[test]
+fn waiting_for_a_core_is_no_time_out() {
+    let lab = lab();
+    let count = (8 * std::thread::available_parallelism().unwrap().get()).min(128);
+    for number in 1..=count {
+        lab.case(&format!("cases/{number}"), "", "ok\n");
+    }
+    lab.judge(&actor("burn 240"), &format!("-t 0.3 -j {count}"))
+        .assert(&vec!["AC"; count].join(" "));
+}
+
+#[test]
+fn memory_goes_by_the_resident_peak() {
+    lab().judge(&actor("touch 300"), "-t 20").assert("MLE").says("the limit is 256 MiB");
+    lab().judge(&actor("touch 33"), "--memory-limit 32").assert("MLE");
+    lab().judge(&actor("reserve 1024"), "--memory-limit 32").assert("AC");
+    let peak =
+        lab().judge(&actor("touch 50"), "").assert("AC").cases()[0]["memory_kib"].as_u64().unwrap();
+    assert!((50 << 10..56 << 10).contains(&peak), "{peak}");
+}
+
+#[test]
+fn a_runaway_allocation_is_stopped_while_it_runs() {
+    let results = lab().judge(&actor("grow"), "--memory-limit 32 -t 20");
+    assert!(
+        results.assert("MLE").says("stopped at").cases()[0]["memory_kib"].as_u64().unwrap()
+            < 2 << 20
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_harness_adds_nothing_to_the_peak() {
+    let lab = lab();
+    // Enough cases for both ways of starting a program.
+    for number in 1..=40 {
+        lab.case(&format!("cases/{number}"), "", "");
+    }
+    let results = lab.judge("true", "-j 1");
+    let peaks: Vec<_> =
+        results.cases().iter().map(|case| case["memory_kib"].as_u64().unwrap()).collect();
+    // The launcher would show as 5 MiB.
+    assert!(
+        peaks.iter().all(|&peak| (1..3500).contains(&peak)) || is_multi_call_binary(),
+        "{peaks:?}"
+    );
+}
+
+/// Where `true` is a link to one large program, its own peak is larger.
+#[cfg(target_os = "linux")]
+fn is_multi_call_binary() -> bool {
+    std::fs::metadata("/bin/true").is_ok_and(|file| file.len() > 1 << 20)
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit() {
+    lab().judge(&actor("recurse 1000000"), "--memory-limit 128").assert("AC");
+    lab()
+        .judge(&actor("recurse 1000000000"), "--memory-limit 32")
+        .assert("RE")
+        .says("stack overflow");
+}
+
+#[test]
+fn a_flood_is_stopped() {
+    lab().judge("yes", "--output-limit 1").assert("OLE").says("1 MiB");
+    lab().judge_script("echo ok; yes ''", "--output-limit 1").assert("OLE");
+    lab().judge("echo ok", "--output-limit 0.001").assert("AC");
+}
+
+#[test]
+fn stderr_changes_no_verdict_and_is_shown_in_part() {
+    lab().judge_script("echo thinking >&2; echo ok", "").assert("AC");
+    let results = Lab::with_case("", "other\n").judge(&actor("chatter"), "");
+    assert!(
+        results.assert("WA").says("debug line").says("earlier lines left out").text().len() < 2000
+    );
+}
+
+#[test]
+fn unread_input_and_closed_output_are_nothing_special() {
+    Lab::with_case("1 2 3\n".repeat(500_000), "ok\n").judge("echo ok", "").assert("AC");
+    lab().judge_script("echo ok; exec >&- 2>&-; sleep 0.1", "").assert("AC");
+    lab().judge_script("echo ok; exec >&- 2>&-; sleep 0.1; exit 4", "").assert("RE");
+    lab().judge_script("echo ok; exec >&- 2>&-; while :; do :; done", "-t 0.1").assert("TLE");
+}
+
+#[test]
+fn a_program_that_cannot_start_is_no_fault_of_the_solution() {
+    lab().judge("./absent", "").assert("JE").says("./absent");
+    let lab = lab();
+    lab.script("broken", "").shell("printf 'no shebang' > broken").success();
+    lab.judge("./broken", "").assert("JE").says("cannot start");
+}
