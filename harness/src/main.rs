@@ -17,7 +17,7 @@ mod text;
 mod workspace;
 
 use model::Outcome;
-use process::cleanup;
+use process::{HeadStart, cleanup};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -26,7 +26,9 @@ fn main() -> ExitCode {
         return process::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let invocation = cli::parse().unwrap_or_else(|error| error.exit());
+    let head_start = matches!(invocation.command, cli::Command::Test(_)).then(HeadStart::new);
     let result = cleanup::on_signals().and_then(|()| commands::run(invocation));
+    drop(head_start);
     cleanup::halt_if_signalled();
     let outcome = result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, needs no explanation.

@@ -2,8 +2,9 @@
 
 use super::fault::Finished;
 use super::os::{self, Wait};
+use super::supervisor::{LAUNCHER_ARGUMENT, serve};
 use super::wire::{self, Exit};
-use super::{LAUNCHER_ARGUMENT, Limits, Program, cleanup};
+use super::{Limits, Program, cleanup};
 use crate::text::{Capture, shown};
 use std::ffi::OsString;
 use std::io::{self, PipeReader, Read, Write};
@@ -13,29 +14,67 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+/// A backtrace adds enough time and memory to a panic to change its verdict.
+const UNSET: &str = "RUST_BACKTRACE";
+
+static HEAD_START: Mutex<Option<Launcher>> = Mutex::new(None);
+
+/// While it lives, the first worker finds a launcher waiting. Make it before any thread.
+pub struct HeadStart(());
+
+impl HeadStart {
+    pub fn new() -> Self {
+        // If this fails, the launcher is started in the usual way, which reports the cause.
+        let forked = os::fork_twin(UNSET, serve).ok();
+        *HEAD_START.lock().expect("no holder panics") =
+            forked.map(|(pid, socket)| Launcher::register(&mut cleanup::registry(), pid, socket));
+        Self(())
+    }
+
+    fn take() -> Option<Launcher> {
+        HEAD_START.lock().expect("no holder panics").take()
+    }
+}
+
+impl Drop for HeadStart {
+    fn drop(&mut self) {
+        Self::take();
+    }
+}
+
 pub struct Launcher {
-    process: std::process::Child,
+    pid: u32,
     socket: Arc<UnixStream>,
     pub is_lost: bool,
 }
 
 impl Launcher {
     pub fn spawn() -> io::Result<Self> {
+        if let Some(waiting) = HeadStart::take() {
+            return Ok(waiting);
+        }
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(os::own_executable()?);
-        command.arg0("harness").arg(LAUNCHER_ARGUMENT);
+        command.arg0("harness").arg(LAUNCHER_ARGUMENT).env_remove(UNSET);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        // A backtrace adds enough time and memory to a panic to change its verdict.
-        command.env_remove("RUST_BACKTRACE");
         let mut registry = cleanup::registry();
         // In a group of its own, it survives a signal to ours and can still clean up.
-        let process = command.process_group(0).spawn()?;
-        let socket = Arc::new(ours);
-        registry.launchers.push((process.id(), Arc::clone(&socket)));
-        Ok(Self { process, socket, is_lost: false })
+        let pid = command.process_group(0).spawn()?.id();
+        Ok(Self::register(&mut registry, pid, ours))
+    }
+
+    fn register(registry: &mut cleanup::Registry, pid: u32, socket: UnixStream) -> Self {
+        let socket = Arc::new(socket);
+        registry.launchers.push((pid, Arc::clone(&socket)));
+        Self { pid, socket, is_lost: false }
+    }
+
+    /// Tells the launcher to end, without waiting for it.
+    pub fn dismiss(&self) {
+        let _ = self.socket.shutdown(Shutdown::Write);
     }
 
     pub fn start(
@@ -73,9 +112,9 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(Shutdown::Write);
-        cleanup::registry().launchers.retain(|(pid, _)| *pid != self.process.id());
-        let _ = self.process.wait();
+        self.dismiss();
+        cleanup::registry().launchers.retain(|(pid, _)| *pid != self.pid);
+        os::reap(Some(self.pid), true);
     }
 }
 

@@ -18,6 +18,7 @@ mod wire;
 pub use cleanup::TempDir;
 pub use conversation::{Conversation, Side, Transcript};
 pub use fault::{Fault, Finished};
+pub use launcher::HeadStart;
 pub use pool::{Cancel, Pool};
 pub use runner::Runner;
 pub use supervisor::{LAUNCHER_ARGUMENT, serve};

@@ -139,3 +139,9 @@ impl Pool {
         Ok(first)
     }
 }
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.runners.iter().for_each(Runner::dismiss);
+    }
+}

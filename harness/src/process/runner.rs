@@ -15,14 +15,19 @@ use std::path::{Path, PathBuf};
 /// Everything in it is made on first use, so an idle worker costs nothing.
 pub struct Runner {
     pub(super) task: Task,
+    scratch: Option<TempDir>,
     /// A conversation needs the second.
     launchers: [Option<Launcher>; 2],
-    scratch: Option<TempDir>,
 }
 
 impl Runner {
     pub(super) fn new(task: Task) -> Self {
         Self { task, launchers: [None, None], scratch: None }
+    }
+
+    /// Lets the launchers end while the scratch folders are being removed.
+    pub(super) fn dismiss(&self) {
+        self.launchers.iter().flatten().for_each(Launcher::dismiss);
     }
 
     fn scratch(&mut self) -> Result<&Path> {

@@ -5,12 +5,14 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod platform;
 mod spawn;
+mod twin;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("the harness runs on Linux and macOS; on Windows, use WSL");
 
 pub use platform::{adopt_orphans, own_executable, sample, widen_pipe};
 pub use spawn::Spawner;
+pub use twin::fork_twin;
 
 use crate::model::Bytes;
 use rustix::event::{PollFd, PollFlags, Timespec};

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Everything that CI checks. Besides Rust it needs gcc, g++, python3 and shellcheck.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/lint.sh
+
+cargo test --locked
+cargo test --locked -p harness -- --ignored
+cargo package --locked --quiet --allow-dirty -p harness
+
+scripts/portability.sh
+
+for generator in testdata/*/generator.*; do
+    problem=$(basename "$(dirname "$generator")")
+    cargo run --quiet -p harness -- stress "$problem" --runs 100 --seed 1
+done

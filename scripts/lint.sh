@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Formatting, lints and types, for every language in the repository.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+cargo fmt --check
+cargo clippy --locked --workspace --all-targets -- -D warnings
+
+# Cargo does not know the Rust files that are compiled alone.
+echo 'msrv = "1.75"' > "$scratch/clippy.toml"
+find testdata harness/templates harness/tests/programs scripts -name '*.rs' -print0 |
+    while IFS= read -r -d '' file; do
+        rustfmt --check --edition 2021 "$file"
+        CLIPPY_CONF_DIR=$scratch clippy-driver --edition 2021 -D warnings \
+            --emit=metadata --out-dir "$scratch" "$file"
+    done
+
+gcc -std=gnu17 -Wall -Wextra -Werror -fsyntax-only harness/templates/*.c
+g++ -std=gnu++20 -Wall -Wextra -Werror -fsyntax-only harness/templates/*.cpp
+shellcheck .ci/run scripts/*.sh
+
+linters=target/linters
+[ -x "$linters/bin/pip" ] || python3 -m venv "$linters"
+"$linters/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
+"$linters/bin/ruff" format --check scripts harness/templates
+"$linters/bin/ruff" check scripts harness/templates
+"$linters/bin/mypy" --strict scripts/benchmark harness/templates
