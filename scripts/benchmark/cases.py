@@ -103,5 +103,7 @@ def stress(track: Track, tools: Tools) -> None:
         "oj generate-input", [tools.oj, "generate-input", *hack], prepare=start_afresh
     )
     rival.says = "input:\n500"
-    track.race("500 rounds of a stress test", [ours, rival])
+    write_cases(track.folder / "starts", 1500)
+    floor = Contender("1500 starts in turn", [track.helper("floor"), "./sum", "starts", "1500"])
+    track.race("500 rounds of a stress test", [ours, floor, rival])
     target("times the rounds per second of oj", rival.seconds / ours.seconds, at_least=5)

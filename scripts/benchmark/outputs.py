@@ -67,6 +67,7 @@ def large(track: Track, tools: Tools) -> None:
         oj(tools, "right", "lines", "right", True),
         oj(tools, "last token wrong", "lines", "last_wrong", False),
     ]
+    rivals[-1].bound_seconds = 20
     track.race("50 MB of output", [floor, *plain, *awkward, huge, *rivals], 2)
     for group, bound in [(plain, 2), (awkward, 5)]:
         for contender in group:

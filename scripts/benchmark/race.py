@@ -107,7 +107,8 @@ class Track:
 def figures(contender: Contender, base: Contender) -> str:
     ratio = contender.seconds / base.seconds
     spread = f"{min(contender.times) * 1000:.1f} to {max(contender.times) * 1000:.1f}"
-    return f"{contender.seconds * 1000:10.1f} ms {ratio:8.2f}x {contender.peak_mib:7.1f} MiB  ({spread})"
+    median = f"{contender.seconds * 1000:10.1f} ms"
+    return f"{median} {ratio:8.2f}x {contender.peak_mib:7.1f} MiB  ({spread})"
 
 
 def helper_source(name: str) -> Path:

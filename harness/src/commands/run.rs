@@ -11,7 +11,6 @@ use crate::text::shown;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, anyhow};
 use std::os::unix::process::CommandExt;
-use std::process::Command;
 
 pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
     let flags = Settings { debug: args.debug.then_some(true), ..Settings::default() };
@@ -29,6 +28,6 @@ pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
         }
     };
     os::set_stack(stack).context("cannot set the stack size")?;
-    let error = Command::new(&program.argv[0]).args(&program.argv[1..]).envs(program.env).exec();
+    let error = program.command().exec();
     Err(error).with_context(|| format!("cannot start {}", shown(&program.argv[0])))
 }

@@ -128,8 +128,8 @@ fn near_miss(mismatch: &Mismatch, settings: &Settings) -> Option<String> {
     if mismatch.rules.tolerance.is_some() {
         return Some(format!("the error here is {error:.1e}, which is more than the --tolerance"));
     }
-    let digits = (2..=9).rev().find(|&digits| error <= 10f64.powi(-digits))?;
+    let usual = [1e-9, 1e-6, 1e-4, 1e-2].into_iter().find(|&tolerance| error <= tolerance)?;
     Some(format!(
-        "the error here is only {error:.1e}; if the judge allows that, pass --tolerance 1e-{digits}"
+        "the error here is only {error:.1e}; if the judge allows that, pass --tolerance {usual:e}"
     ))
 }

@@ -1,16 +1,15 @@
 //! The launcher process: it starts one program at a time, holds it to its limits, and leaves
 //! none of its descendants alive.
 
+use super::Limits;
 use super::os::{self, Children, Spawner, Wait};
 use super::wire::{self, Exit, Request, Status, Stop};
-use super::{Limits, Program};
 use crate::model::{Bytes, Usage};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
@@ -25,17 +24,16 @@ pub fn serve() -> io::Result<()> {
         child_ended: signal_socket(&[SIGCHLD])?,
         terminated: signal_socket(&[SIGTERM, SIGINT, SIGHUP])?,
     };
-    let mut spawner = Spawner::default();
+    let mut spawner = Spawner::new()?;
     loop {
         // Any other request is about a program that ended before it arrived.
         if let Request::Start(program, limits, streams) = wire::read_request(&supervisor.harness)? {
             let started = Instant::now();
-            let reply = match command(&program, &limits, streams)
-                .and_then(|command| spawner.spawn(command))
-            {
-                Ok(pid) => Ok(supervisor.supervise(pid, &limits, started)?),
-                Err(error) => Err(error),
-            };
+            let reply =
+                match os::set_stack(limits.stack).and_then(|()| spawner.spawn(&program, streams)) {
+                    Ok(pid) => Ok(supervisor.supervise(pid, &limits, started)?),
+                    Err(error) => Err(error),
+                };
             (&supervisor.harness).write_all(&wire::encode_reply(&reply))?;
         }
     }
@@ -48,19 +46,6 @@ fn signal_socket(signals: &[i32]) -> io::Result<UnixStream> {
         signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
     }
     Ok(reader)
-}
-
-fn command(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<Command> {
-    let (executable, arguments) = program.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let [stdin, stdout, stderr] = streams;
-    os::set_stack(limits.stack)?;
-    let mut command = Command::new(executable);
-    command.args(arguments).envs(program.env.iter().cloned()).process_group(0);
-    if let Some(folder) = &program.folder {
-        command.current_dir(folder);
-    }
-    command.stdin(stdin).stdout(stdout).stderr(stderr);
-    Ok(command)
 }
 
 struct Supervisor {

@@ -21,7 +21,7 @@ fn a_background_child_neither_delays_the_verdict_nor_survives() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_child_that_left_its_group_is_ended() {
     let lab = Lab::with_case("", "ok\n");
     lab.judge(&actor("escape pid"), "").assert("AC");
@@ -29,7 +29,7 @@ fn a_child_that_left_its_group_is_ended() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_signal_ends_every_process_and_removes_the_temporary_files() {
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         // The carriage return makes the harness write a clean copy.
@@ -85,7 +85,7 @@ fn a_closed_stdout_ends_the_run_quietly() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_full_disk_is_an_error_and_no_pass() {
     let lab = Lab::with_case("1\n", "1\n");
     for format in ["human", "json", "junit"] {

@@ -68,7 +68,7 @@ fn work_done_by_children_counts() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn memory_of_several_processes_adds_up() {
     lab()
         .judge_script(&format!("{0} & {0} & wait", actor("hold 45")), "--memory-limit 60 -t 10")
@@ -106,27 +106,18 @@ fn a_runaway_allocation_is_stopped_while_it_runs() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn the_harness_adds_nothing_to_the_peak() {
     let lab = lab();
     // Enough cases for both ways of starting a program.
     for number in 1..=40 {
         lab.case(&format!("cases/{number}"), "", "");
     }
-    let results = lab.judge("true", "-j 1");
+    let results = lab.judge(&actor("burn 0"), "-j 1");
     let peaks: Vec<_> =
         results.cases().iter().map(|case| case["memory_kib"].as_u64().unwrap()).collect();
-    // The launcher would show as 5 MiB.
-    assert!(
-        peaks.iter().all(|&peak| (1..3500).contains(&peak)) || is_multi_call_binary(),
-        "{peaks:?}"
-    );
-}
-
-/// Where `true` is a link to one large program, its own peak is larger.
-#[cfg(target_os = "linux")]
-fn is_multi_call_binary() -> bool {
-    std::fs::metadata("/bin/true").is_ok_and(|file| file.len() > 1 << 20)
+    // The program takes 2 MiB, and the launcher would show as 5.
+    assert!(peaks.iter().all(|&peak| (1..3500).contains(&peak)), "{peaks:?}");
 }
 
 #[test]

@@ -3,9 +3,11 @@
 
 use super::Sample;
 use crate::model::Bytes;
+use crate::process::Program;
 use rustix::net::RecvFlags;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,8 +23,19 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// `posix_spawn` gives the child fresh memory here, so the launcher's size does not matter.
-pub fn slim_down() -> io::Result<()> {
-    Ok(())
+pub struct Spawner;
+
+impl Spawner {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    /// Starts the program in a process group of its own, and returns its id.
+    pub fn spawn(&mut self, program: &Program, streams: [OwnedFd; 3]) -> io::Result<u32> {
+        let [stdin, stdout, stderr] = streams;
+        let mut command = program.command();
+        Ok(command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0).spawn()?.id())
+    }
 }
 
 pub fn widen_pipe(_pipe: impl AsFd) {}

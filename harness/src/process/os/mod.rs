@@ -1,17 +1,15 @@
 //! Everything that depends on the operating system, and all the unsafe code.
 #![allow(unsafe_code)]
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod platform;
-mod spawn;
 mod twin;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("the harness runs on Linux and macOS; on Windows, use WSL");
 
-pub use platform::{adopt_orphans, own_executable, sample, widen_pipe};
-pub use spawn::Spawner;
+pub use platform::{Spawner, adopt_orphans, own_executable, sample, widen_pipe};
 pub use twin::fork_twin;
 
 use crate::model::Bytes;
@@ -121,9 +119,9 @@ pub fn available_stack(wanted: Bytes) -> Bytes {
 
 /// Sets the stack size of the programs that this process starts from now on.
 pub fn set_stack(size: Bytes) -> io::Result<()> {
-    // macOS takes whole pages only.
-    let pages = available_stack(size).0 & !(rustix::param::page_size() as u64 - 1);
     let maximum = rustix::process::getrlimit(Resource::Stack).maximum;
+    // macOS takes whole pages only.
+    let pages = size.0.min(maximum.unwrap_or(u64::MAX)) & !(rustix::param::page_size() as u64 - 1);
     Ok(rustix::process::setrlimit(Resource::Stack, Rlimit { current: Some(pages), maximum })?)
 }
 

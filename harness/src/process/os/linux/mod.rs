@@ -1,10 +1,14 @@
 //! Linux: `/proc` describes the processes, and a subreaper inherits every orphan.
 
+mod spawn;
+
+pub use spawn::Spawner;
+
 use super::Sample;
 use crate::model::Bytes;
 use rustix::net::RecvFlags;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,43 +24,6 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// Makes this process the parent of any descendant whose own parent ends.
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
-}
-
-/// Makes this process's resident size, and its recorded peak, about 1 MiB.
-///
-/// Most of it is code that never runs: a page fault maps the 64 KiB around it, as far as the
-/// mapping goes. So this cuts the mappings into short ones, and lets go of all their pages.
-pub fn slim_down() -> io::Result<()> {
-    let piece = 2 * rustix::param::page_size();
-    let mut peak = fs::File::options().write(true).open("/proc/self/clear_refs")?;
-    let mappings = reloadable_mappings()?;
-    for &(start, end) in &mappings {
-        for at in (start..end).step_by(2 * piece) {
-            // SAFETY: this only marks pages for core dumps; neighbours that differ do not merge.
-            unsafe { libc::madvise(at as *mut _, piece.min(end - at), libc::MADV_DONTDUMP) };
-        }
-    }
-    for &(start, end) in &mappings {
-        // SAFETY: every page is an unchanged one of a file, so the same bytes come back on use.
-        unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
-    }
-    peak.write_all(b"5")
-}
-
-/// The address ranges that map a file read-only and hold no page of this process's own.
-fn reloadable_mappings() -> io::Result<Vec<(usize, usize)>> {
-    let (mut found, mut current) = (Vec::new(), None);
-    for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps")?).lines() {
-        match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
-            [range, "r--p" | "r-xp", _, _, inode, ..] if inode != "0" => {
-                let address = |hex| usize::from_str_radix(hex, 16).ok();
-                current = range.split_once('-').and_then(|(a, b)| address(a).zip(address(b)));
-            }
-            ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
-            _ => {}
-        }
-    }
-    Ok(found)
 }
 
 /// A larger pipe means fewer switches between writer and reader. It may be refused.
