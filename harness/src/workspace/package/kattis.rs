@@ -38,7 +38,6 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Folder> {
     let settings = &mut folder.settings;
     settings.title = yaml["name"].as_str().or(yaml["name"]["en"].as_str()).map(Into::into);
     settings.compare = Some(Compare::Kattis);
-    settings.protocol = Some(Protocol::Kattis);
     settings.validator_flags = Some(flags).filter(|flags| !flags.is_empty());
     settings.case_validator_flags = Some(case_flags).filter(|flags| !flags.is_empty());
 
@@ -56,6 +55,9 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Folder> {
         settings.needs_checker = Some(true);
         settings.checker = Some(Paths(validators)).filter(|paths| !paths.0.is_empty());
     }
+
+    let has_own_validator = settings.interactive.or(settings.needs_checker).is_some();
+    settings.protocol = has_own_validator.then_some(Protocol::Kattis);
 
     if settings.time_limit.is_none() {
         folder.notes.push(
