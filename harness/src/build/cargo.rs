@@ -3,8 +3,9 @@
 //! The solution gets a private package, so no other solution can break its build. Cargo goes by
 //! file times, which can hide a change, so the package and its local crates are cleaned first.
 
+use super::Target;
+use super::compiler::{BuildError, run_compiler};
 use super::recipe::{self, BINARY, Recipe, Word};
-use super::{BuildError, Target, run_compiler};
 use crate::process::{Program, Runner, find_executable};
 use crate::settings::Language;
 use crate::text::{encoding, shown};

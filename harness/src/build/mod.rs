@@ -3,34 +3,27 @@
 
 mod cache;
 mod cargo;
+mod compiler;
 mod depfile;
 mod folder;
 mod recipe;
 mod stamp;
 mod toolchain;
 
+pub use compiler::BuildError;
 pub use stamp::{ReadLog, Stamp};
 
-use crate::model::Bytes;
-use crate::process::{Fault, Limits, Program, Runner, find_executable, os};
+use crate::process::{Program, Runner, find_executable, os};
 use crate::settings::{Edition, Language, Languages, Settings};
-use crate::text::{inert_lines, shown};
+use crate::text::shown;
 use anyhow::{Context, anyhow};
 use cache::Cache;
+use compiler::run_compiler;
 use depfile::Reads;
 use recipe::Recipe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 use toolchain::Toolchains;
-
-const COMPILER_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(300),
-    wall: Duration::from_secs(300),
-    memory: Bytes::mib(4096),
-    stack: Bytes::mib(64),
-    output: Bytes::mib(64),
-};
 
 /// A source file, an executable or a folder that is one program, and how to build it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,19 +51,6 @@ impl Target {
 pub struct Built {
     pub program: Program,
     pub reads: Reads,
-}
-
-pub enum BuildError {
-    /// The compiler rejected the source, with this message.
-    Compile(String),
-    /// The build could not be tried.
-    Setup(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for BuildError {
-    fn from(error: E) -> Self {
-        Self::Setup(error.into())
-    }
 }
 
 pub struct Builder<'a> {
@@ -176,32 +156,6 @@ impl<'a> Builder<'a> {
         recipe.program(build.output()).context("the build left nothing to run")?;
         Ok((build.finish(&key, &reads)?, reads))
     }
-}
-
-fn run_compiler(runner: &mut Runner, compiler: &Program, output: &Path) -> Result<(), BuildError> {
-    const SHOWN_LINES: usize = 60;
-    // A compiler that is killed leaves its temporary files, so they go where they will be removed.
-    let compiler = compiler.clone().with_env("TMPDIR", output);
-    let (finished, stdout) = runner.run(&compiler, COMPILER_LIMITS, None)?;
-    let Some(fault) = finished.fault() else { return Ok(()) };
-    let said = inert_lines([stdout.bytes(), finished.stderr.bytes()].concat());
-    if said.contains("No space left on device") {
-        return Err(anyhow!("the disk is full; free some space for {}", shown(output)).into());
-    }
-    let mut lines: Vec<_> = said.lines().map(|line| line.chars().take(300).collect()).collect();
-    if lines.len() > SHOWN_LINES {
-        // Warnings come first, and must not push the first error out of sight.
-        let first_error = lines
-            .iter()
-            .position(|line: &String| line.starts_with("error") || line.contains(" error: "));
-        lines.drain(..first_error.unwrap_or(0).saturating_sub(SHOWN_LINES / 4));
-        lines.truncate(SHOWN_LINES);
-        lines.push("… the compiler said more".into());
-    }
-    if lines.is_empty() || !matches!(fault, Fault::Status(_)) {
-        lines.push(format!("the compiler failed: {}", finished.describe(fault)));
-    }
-    Err(BuildError::Compile(lines.join("\n")))
 }
 
 /// The program for a command that the user typed, run in the current folder.

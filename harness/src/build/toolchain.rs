@@ -1,7 +1,7 @@
 //! Identifies the compiler that a recipe would run, so that a new one means a new build.
 
-use super::COMPILER_LIMITS;
 use super::cache::Cache;
+use super::compiler::COMPILER_LIMITS;
 use super::recipe::Recipe;
 use super::stamp::Stamp;
 use crate::process::{Program, Runner};

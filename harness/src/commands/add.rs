@@ -14,6 +14,8 @@ use std::path::Path;
 
 /// More than any judge's test; it stops an endless pipe.
 const LARGEST: u64 = 1 << 30;
+/// Linux drops the rest of a longer typed line without a sign.
+const TERMINAL_LINE: usize = 4095;
 
 pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let (name, force) = (&args.name, args.writing.force);
@@ -70,7 +72,8 @@ fn read_texts(args: &AddArgs) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
 
 fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     let is_stdin = path == Path::new("-");
-    if is_stdin && io::stdin().is_terminal() {
+    let is_pasted = is_stdin && io::stdin().is_terminal();
+    if is_pasted {
         console::status(format!("paste {what}, then press Ctrl-D on an empty line:"));
     }
     let source: Box<dyn Read> =
@@ -84,6 +87,10 @@ fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
         text.len() as u64 <= LARGEST,
         "{} holds more than 1 GiB, which is too much for a case",
         shown(path)
+    );
+    ensure!(
+        !is_pasted || text.split(|&byte| byte == b'\n').all(|line| line.len() < TERMINAL_LINE),
+        "the terminal cuts lines of {TERMINAL_LINE} bytes or more; pipe the text in, or give a file"
     );
     Ok(text)
 }

@@ -44,6 +44,10 @@ impl Folder {
 
     /// The names that its cases get as `NAME.in` and `NAME.out`.
     pub fn plain_names(&self) -> Vec<String> {
+        if self.settings.case_validator_flags.is_some() {
+            // The settings know the cases by these names.
+            return self.cases.iter().map(|case| case.name.clone()).collect();
+        }
         let short: Vec<_> =
             self.cases.iter().map(|case| cases::without_layout(&case.name)).collect();
         let distinct: HashSet<_> = short.iter().collect();

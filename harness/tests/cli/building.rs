@@ -66,8 +66,16 @@ fn a_compile_error_is_one_problems_verdict() {
     lab.json("")
         .assert_problems("CE AC")
         .says("mismatched types")
-        .says("solutions/src/bin/p.rs:2:17");
+        .says("solutions/src/bin/p.rs:2:17")
+        .lacks("warning");
     lab.run("run p").code(1).stderr(contains("mismatched types"));
+}
+
+#[test]
+fn a_missing_linker_is_no_compile_error() {
+    let lab = Lab::with_problem(ECHO);
+    lab.write("harness.toml", "[languages.rust]\nflags = '-C linker=absent-cc'");
+    lab.json("").assert("JE").says("linker `absent-cc` not found");
 }
 
 #[test]

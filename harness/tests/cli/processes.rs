@@ -48,6 +48,18 @@ fn a_signal_ends_every_process_and_removes_the_temporary_files() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
+fn a_killed_launcher_takes_its_program_along_and_is_replaced() {
+    let lab = Lab::with_case("kill\n", "");
+    lab.case("cases/2", "", "");
+    let body = "if read order; then echo $$ > pid; kill -KILL $PPID; exec sleep 600; fi";
+    lab.judge_script(body, "-j 1").assert("JE AC").says("launcher");
+    let state = format!("/proc/{}/cmdline", lab.noted_pid("pid"));
+    // Whoever adopts it may never reap it, but an ended process has no command line.
+    wait_until("the program to end", || std::fs::read(&state).unwrap_or_default().is_empty());
+}
+
+#[test]
 fn a_file_that_a_solution_writes_reaches_neither_the_next_case_nor_the_user() {
     let lab = Lab::with_shell();
     lab.write("solutions/p.sh", "ls; touch left").case("testdata/p/1", "", "").case(

@@ -36,7 +36,7 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Folder> {
     let case_flags = read_cases(&root.join("data"), &flags, &mut folder.cases)?;
     folder.settings = limits(root, &yaml["limits"], &folder.cases)?;
     let settings = &mut folder.settings;
-    settings.title = yaml["name"].as_str().or(yaml["name"]["en"].as_str()).map(Into::into);
+
     settings.compare = Some(Compare::Kattis);
     settings.validator_flags = Some(flags).filter(|flags| !flags.is_empty());
     settings.case_validator_flags = Some(case_flags).filter(|flags| !flags.is_empty());

@@ -21,11 +21,8 @@ pub fn read(root: &Path) -> Result<Folder> {
     let tests = tests.context("it has no <testset> element")?;
 
     let mut folder = Folder { cases: read_cases(root, tests)?, ..Folder::default() };
-    let names = || child(problem, "names").into_iter().flat_map(|names| names.children());
-    let name = names().find(|name| name.attribute("language") == Some("english"));
     let memory = number(tests, "memory-limit")?.map(|bytes| bytes / Bytes::mib(1).0 as f64);
     folder.settings = Settings {
-        title: name.and_then(|name| name.attribute("value")).map(Into::into),
         time_limit: bounded("time-limit", number(tests, "time-limit")?.map(|ms| ms / 1000.0))?,
         memory_limit: bounded("memory-limit", memory)?,
         protocol: Some(Protocol::Testlib),

@@ -114,6 +114,7 @@ extern "C" fn become_program(plan: *mut c_void) -> c_int {
         let plan = &*plan.cast::<Plan>();
         // Rust ignores SIGPIPE, and an ignored signal would stay so.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
         if libc::setpgid(0, 0) == 0
             && libc::chdir(plan.folder.as_ptr()) == 0
             && plan.streams.iter().zip(0..).all(|(&from, to)| libc::dup2(from, to) == to)
