@@ -30,6 +30,8 @@ struct Entry {
     build: PathBuf,
     files: Vec<(PathBuf, u128)>,
     variables: Vec<(String, Option<String>)>,
+    /// A digest of the files that could take the place of those.
+    rivals: String,
 }
 
 fn content_hash(path: &Path) -> Option<u128> {
@@ -106,13 +108,18 @@ impl Cache {
     }
 
     /// The build for this key, if all that it read is still the same.
-    pub fn find(&self, key: &impl Hash) -> Option<(PathBuf, Reads)> {
-        let Entry { build, files, variables } = Entry::read(&self.entry_path(key))?;
+    pub fn find<R: Hash>(
+        &self,
+        key: &impl Hash,
+        rivals_of: impl Fn(&[PathBuf]) -> R,
+    ) -> Option<(PathBuf, Reads)> {
+        let Entry { build, files, variables, rivals } = Entry::read(&self.entry_path(key))?;
         let output = self.folder.join("builds").join(build);
         let is_fresh = output.is_dir()
             && files.iter().all(|(file, hash)| content_hash(file) == Some(*hash))
             && variables.iter().all(|(name, value)| std::env::var(name).ok() == *value);
-        let files = files.into_iter().map(|(file, _)| file).collect();
+        let files: Vec<_> = files.into_iter().map(|(file, _)| file).collect();
+        let is_fresh = is_fresh && name_for(&rivals_of(&files)) == rivals;
         let variables = variables.into_iter().map(|(name, _)| name).collect();
         is_fresh.then(|| (output, Reads { variables, ..Reads::of(files) }))
     }
@@ -186,12 +193,13 @@ impl Build<'_> {
     }
 
     /// Returns the build's folder, and offers it to later runs if that is safe.
-    pub fn finish(self, key: &impl Hash, reads: &Reads) -> Result<PathBuf> {
+    pub fn finish(self, key: &impl Hash, reads: &Reads, rivals: &impl Hash) -> Result<PathBuf> {
         let hashed = |file: &PathBuf| Some((file.clone(), self.hash_as_compiled(file)?));
         let files: Option<Vec<_>> = reads.files.iter().map(hashed).collect();
         let entry = files.filter(|_| reads.is_complete).map(|files| Entry {
             build: self.output().file_name().unwrap_or_default().into(),
             files,
+            rivals: name_for(rivals),
             variables: reads
                 .variables
                 .iter()

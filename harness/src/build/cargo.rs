@@ -9,7 +9,7 @@ use super::recipe::{self, BINARY, Recipe, Word};
 use crate::process::{Program, Runner, find_executable};
 use crate::settings::Language;
 use crate::text::{encoding, shown};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item, Table, value};
@@ -19,7 +19,6 @@ pub struct Package {
     folder: PathBuf,
     manifest: String,
     lock_file: Option<String>,
-    local_crates: Vec<String>,
     flags: Vec<String>,
 }
 
@@ -36,16 +35,9 @@ pub fn recipe(
         // No judge has a crate from this disk.
         dependencies.retain(|_, dependency| dependency.get("path").is_none());
     }
-    let mut sources = vec![target.source.clone()];
-    let mut local_crates = Vec::new();
-    for (name, dependency) in dependencies.iter_mut() {
-        if let Some(path) = dependency.get("path").and_then(Item::as_str) {
-            sources.push(Path::new(path).join("Cargo.toml"));
-            local_crates.push(
-                dependency.get("package").and_then(Item::as_str).unwrap_or(name.get()).into(),
-            );
-        }
-    }
+    let local = dependencies.iter().filter_map(|(_, dependency)| dependency.get("path")?.as_str());
+    let manifests = local.map(|path| Path::new(path).join("Cargo.toml"));
+    let sources = [target.source.clone()].into_iter().chain(manifests).collect();
 
     let mut document: DocumentMut =
         "[workspace]\n[package]\nname = 'harness-solution'\nversion = '0.0.0'\n\
@@ -58,7 +50,6 @@ pub fn recipe(
         folder: cache.join("cargo"),
         manifest: document.to_string(),
         lock_file: fs::read_to_string(root.join("Cargo.lock")).ok(),
-        local_crates,
         flags: recipe::flags(language, target),
     };
     Ok(Recipe {
@@ -68,8 +59,8 @@ pub fn recipe(
         build: vec![Word::literal(target.rustc.as_deref().unwrap_or(Path::new("rustc")))],
         run: vec![Word::parse("{binary}", &[])],
         version_flag: language.version_flag.clone(),
-        self_contained: false,
         package: Some(package),
+        ..Recipe::default()
     })
 }
 
@@ -136,19 +127,20 @@ impl Package {
                 .with_env("RUSTC", &recipe.command(output)?.argv[0])
                 .in_folder(&recipe.folder))
         };
-        let crates =
-            ["harness-solution"].into_iter().chain(self.local_crates.iter().map(String::as_str));
-        run_compiler(
-            runner,
-            &cargo("clean")?.with_args(crates.flat_map(|name| ["--package", name])),
-            output,
-        )
-        .map_err(|error| match error {
-            BuildError::Compile(said) => {
-                anyhow::anyhow!("Cargo cannot get the crates:\n{said}").into()
-            }
-            setup => setup,
-        })?;
+        let mut clean = |crates: &[String]| {
+            let clean =
+                cargo("clean")?.with_args(crates.iter().flat_map(|name| ["--package", name]));
+            run_compiler(runner, &clean, output).map_err(|error| match error {
+                BuildError::Compile(said) => anyhow!("Cargo cannot get the crates:\n{said}").into(),
+                setup => setup,
+            })
+        };
+        // The first call also brings the lock file up to date.
+        clean(&["harness-solution".into()])?;
+        let local_crates = self.local_crates()?;
+        if local_crates.len() > 1 {
+            clean(&local_crates)?;
+        }
         // The release profile optimises already, and older compilers refuse to be told twice.
         let flags = self.flags.iter().filter(|flag| *flag != "-O");
         run_compiler(runner, &cargo("rustc")?.with_args(["--"]).with_args(flags), output)?;
@@ -157,6 +149,15 @@ impl Package {
                 .with_context(|| format!("Cargo left no {file} in {}", shown(&target)))?;
         }
         Ok(())
+    }
+
+    /// Every crate from this disk, however indirectly it is used, and the package itself.
+    fn local_crates(&self) -> Result<Vec<String>> {
+        let lock: DocumentMut =
+            encoding::read_to_string(&self.folder.join("Cargo.lock"))?.parse()?;
+        let crates = lock.get("package").and_then(Item::as_array_of_tables).into_iter().flatten();
+        let local = crates.filter(|entry| !entry.contains_key("source"));
+        Ok(local.filter_map(|entry| Some(entry.get("name")?.as_str()?.into())).collect())
     }
 
     fn prepare(&self) -> std::io::Result<File> {

@@ -24,6 +24,12 @@ pub enum BuildError {
     Setup(anyhow::Error),
 }
 
+impl BuildError {
+    pub(super) fn lacks_a_file(&self) -> bool {
+        matches!(self, Self::Compile(said) if said.contains("No such file") || said.contains("file not found"))
+    }
+}
+
 impl<E: Into<anyhow::Error>> From<E> for BuildError {
     fn from(error: E) -> Self {
         Self::Setup(error.into())

@@ -6,6 +6,7 @@ mod cargo;
 mod compiler;
 mod depfile;
 mod folder;
+mod headers;
 mod recipe;
 mod stamp;
 mod toolchain;
@@ -138,8 +139,9 @@ impl<'a> Builder<'a> {
     ) -> Result<(PathBuf, Reads), BuildError> {
         let cache = self.cache()?;
         let key = (recipe, self.toolchains.identify(runner, recipe, cache)?);
+        let rivals = |read: &[PathBuf]| headers::rivals(read, &recipe.search_folders);
         if let Some((output, reads)) =
-            cache.find(&key).filter(|(output, _)| recipe.program(output).is_ok())
+            cache.find(&key, rivals).filter(|(output, _)| recipe.program(output).is_ok())
         {
             self.log.record(&recipe.sources[0], &reads.files);
             return Ok((output, reads));
@@ -152,9 +154,18 @@ impl<'a> Builder<'a> {
         };
         let reads = recipe.reads(build.output());
         self.log.record(&recipe.sources[0], &reads.files);
+        if compiled.as_ref().is_err_and(BuildError::lacks_a_file) {
+            // A folder's stamp changes when a file arrives in it.
+            let folders = recipe
+                .search_folders
+                .iter()
+                .map(PathBuf::as_path)
+                .chain(recipe.sources[0].parent());
+            self.log.record(&recipe.sources[0], &folders.map(Into::into).collect::<Vec<_>>());
+        }
         compiled?;
         recipe.program(build.output()).context("the build left nothing to run")?;
-        Ok((build.finish(&key, &reads)?, reads))
+        Ok((build.finish(&key, &reads, &rivals(&reads.files))?, reads))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The exact commands that build and run one program. A recipe is the key of its cached build.
 
-use super::Target;
 use super::cargo::Package;
 use super::depfile::Reads;
+use super::{Target, headers};
 use crate::process::{Program, find_executable};
 use crate::settings::Language;
 use crate::text::shown;
@@ -12,6 +12,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 pub const BINARY: &str = "main";
+const LIBRARY_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PYTHONPATH"];
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Recipe {
@@ -25,6 +26,10 @@ pub struct Recipe {
     /// `sources` is all that the compiler reads, so it need not list its files.
     pub self_contained: bool,
     pub package: Option<Package>,
+    /// Where the user's headers are looked for.
+    pub search_folders: Vec<PathBuf>,
+    /// A lone copy, which must not find the user's libraries through the environment.
+    pub is_copy: bool,
 }
 
 /// Text and placeholders, kept apart so that a path is never searched for placeholders.
@@ -90,16 +95,18 @@ impl Recipe {
         let source_dir = sources[0].parent().unwrap_or(base);
         let edition = target.edition.0.to_string();
         let flags = flags(language, target);
+        let is_copy = target.copy_of.is_some();
         let expand = |words: &[String], paths: &[&Path]| -> Vec<Word> {
             let values = [
                 ("{source}", paths[0].as_os_str()),
                 ("{source_dir}", source_dir.as_os_str()),
                 ("{edition}", edition.as_ref()),
-                // For a judge, only the user's own headers are files that it lacks.
-                ("{headers}", if target.copy_of.is_some() { "-MMD" } else { "-MD" }.as_ref()),
             ];
             let expand_one = |word: &String| match word.as_str() {
                 "{flags}" => flags.iter().map(|flag| Word::parse(flag, &values)).collect(),
+                "{headers}" => {
+                    headers::listing_flags(&words[0], is_copy).iter().map(Word::literal).collect()
+                }
                 "{source}" => paths.iter().map(Word::literal).collect(),
                 _ => vec![Word::parse(word, &values)],
             };
@@ -119,6 +126,12 @@ impl Recipe {
             version_flag: language.version_flag.clone(),
             self_contained: language.self_contained,
             package: None,
+            search_folders: if language.has_headers() {
+                headers::search_folders(source_dir, &flags, base)
+            } else {
+                Vec::new()
+            },
+            is_copy,
             sources,
         }
     }
@@ -148,6 +161,9 @@ impl Recipe {
             )
         })?;
         *name = found.into();
+        if self.is_copy {
+            program.env.extend(LIBRARY_PATHS.map(|name| (name.into(), OsString::new())));
+        }
         Ok(program)
     }
 

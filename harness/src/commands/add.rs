@@ -114,7 +114,7 @@ fn ask_reference(
     let input = jury.cleaned(runner, &typed)?;
     if let Some(objection) = jury.objection(runner, &input)? {
         bail!(
-            "the validator rejects this input ({objection}); mend it, or give --expected to save it anyway"
+            "the validator rejects this input ({objection}); mend one of the two, or give --expected to save it anyway"
         );
     }
     let answer = jury.answer(runner, &input).context("nothing was saved")?;

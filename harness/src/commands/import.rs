@@ -7,11 +7,23 @@ use crate::settings::{Paths, Settings, merge_into_toml};
 use crate::text::{counted, shown};
 use crate::workspace::{
     CaseTexts, Changes, Content, Existing, Folder, PROBLEM_FILE, Role, Workspace, archive,
-    program_files,
+    is_package, program_files,
 };
 use anyhow::{Result, bail, ensure};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+const JUDGING_KEYS: [&str; 9] = [
+    "compare",
+    "ignore_case",
+    "tolerance",
+    "protocol",
+    "validator_flags",
+    "case_validator_flags",
+    "needs_checker",
+    "interactive",
+    "count_stderr",
+];
 
 pub fn run(workspace: &Workspace, args: &ImportArgs) -> Result<()> {
     let name = &args.name;
@@ -102,8 +114,10 @@ impl Import<'_> {
             .pop();
 
         let path = self.folder.join(PROBLEM_FILE);
+        // What a package leaves unset about judging must not linger from an earlier import.
+        let governed: &[&str] = if is_package(self.origin) { &JUDGING_KEYS } else { &[] };
         let replace = self.existing == Existing::Replace;
-        let (text, conflicts) = merge_into_toml(&path, &settings, replace)?;
+        let (text, conflicts) = merge_into_toml(&path, &settings, governed, replace)?;
         ensure!(
             replace || conflicts.is_empty(),
             "{} sets {} otherwise; pass --force to take the imported values",
@@ -138,7 +152,7 @@ impl Import<'_> {
             }
             places.push(place);
         }
-        let is_found_by_name = sources.len() == 1 && places[0].extension().is_some();
+
         let found = self.workspace.program(self.name, role)?;
         let is_replaced = |old: &&PathBuf| {
             !sources.is_empty() && !places.iter().any(|place| self.folder.join(place) == **old)
@@ -150,6 +164,7 @@ impl Import<'_> {
                 shown(other)
             );
         }
-        Ok(if is_found_by_name { Vec::new() } else { places })
+        // A single one is found by its name.
+        Ok(if places.len() > 1 { places } else { Vec::new() })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::console;
 use crate::text::shown;
-use crate::workspace::{Changes, Existing, Workspace, names};
+use crate::workspace::{Changes, Existing, Workspace};
 use anyhow::Result;
 use std::path::{Path, absolute};
 
@@ -12,7 +12,7 @@ pub fn run(root: Option<&Path>, force: bool) -> Result<()> {
     let mut lines = Vec::new();
     for (path, content) in Workspace::skeleton(&root) {
         let is_written = changes.write(path.clone(), content, Existing::Keep.unless(force))?;
-        if !path.file_name().is_some_and(names::is_hidden) {
+        if !path.ends_with(".gitkeep") {
             lines.push(format!("{} {}", if is_written { "made" } else { "kept" }, shown(path)));
         }
     }

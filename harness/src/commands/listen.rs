@@ -52,7 +52,7 @@ fn save(workspace: &Workspace, sent: &Sent, args: &ListenArgs) -> Result<()> {
         }
     };
     let settings_path = folder.join(PROBLEM_FILE);
-    let (text, mut kept) = merge_into_toml(&settings_path, &settings, args.force)?;
+    let (text, mut kept) = merge_into_toml(&settings_path, &settings, &[], args.force)?;
     if let Some(text) = text {
         changes.write(settings_path, Content::text(text), Existing::Replace)?;
     }
@@ -98,8 +98,12 @@ fn name_for(workspace: &Workspace, sent: &Sent, settings: &Settings) -> Result<S
     let is_same = |name: &&str| {
         let Ok(own) = Settings::read(&workspace.folder_of(name).join(PROBLEM_FILE), Scope::Problem)
         else {
-            return false;
+            // The fault in it is reported when it is merged.
+            return *name == suggested;
         };
+        if own.url.is_none() && own.title.is_none() {
+            return *name == suggested;
+        }
         // Some judges have one address for a whole contest, and some none.
         let is_in_same_contest = settings.url.is_some() || name.starts_with(&suggested);
         own.url == settings.url

@@ -9,7 +9,7 @@ use crate::build::{ReadLog, Stamp};
 use crate::console;
 use crate::model::Outcome;
 use crate::process::Cancel;
-use crate::workspace::{Problem, Solution};
+use crate::workspace::{Problem, Solution, imported_modules};
 use anyhow::{Result, anyhow};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -42,9 +42,15 @@ impl State {
             }
             Err(_) => {}
         }
+        let modules: Vec<_> =
+            programs.iter().flat_map(|program| imported_modules(program)).collect();
         let cases = problem.cases.iter().flat_map(|case| case.expected.iter().chain([&case.input]));
-        let files =
-            programs.iter().chain(cases).map(|file| (file.clone(), Stamp::of(file))).collect();
+        let files = programs
+            .iter()
+            .chain(&modules)
+            .chain(cases)
+            .map(|file| (file.clone(), Stamp::of(file)))
+            .collect();
         let faults: Vec<_> = problem.cases.iter().filter_map(|case| case.fault.as_ref()).collect();
         Self {
             programs,

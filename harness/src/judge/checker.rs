@@ -151,22 +151,29 @@ impl Call {
     }
 }
 
-/// Python, Java and the shell exit with 1 or 2 when a program crashes, just as testlib rejects.
+/// Python, Java, Rust and the shell exit with 1 or 2 when a program breaks, just as testlib rejects.
 fn is_crash_report(stderr: &str) -> bool {
-    const STARTS: [&str; 5] = [
+    const STARTS: [&str; 7] = [
         "Traceback (most recent call last):",
         "SyntaxError:",
         "IndentationError:",
         "TabError:",
         "Exception in thread \"",
+        "Error: Could not find or load main class",
+        "Error: Os {",
     ];
-    const SHELL: [&str; 4] =
-        [": Syntax error: ", ": syntax error", ": unbound variable", ": parameter not set"];
-    !stderr.starts_with("wrong ")
-        && stderr.lines().any(|line| {
-            STARTS.iter().any(|start| line.starts_with(start))
-                || SHELL.iter().any(|words| line.contains(words))
-        })
+    const PHRASES: [&str; 5] = [
+        ": Syntax error: ",
+        ": syntax error",
+        ": unbound variable",
+        ": parameter not set",
+        ": can't open file ",
+    ];
+    let reports_crash = |line: &str| {
+        STARTS.iter().any(|start| line.starts_with(start))
+            || PHRASES.iter().any(|phrase| line.contains(phrase))
+    };
+    !stderr.starts_with("wrong ") && stderr.lines().any(reports_crash)
 }
 
 /// The first and last lines: a verdict comes first, and the cause of a crash last.

@@ -78,7 +78,7 @@ fn blame(talk: &Conversation, ruling: Judgement) -> Judgement {
     }
     if talk.solution.fault() == Some(Fault::Wall) {
         let thinking = talk.interactor.usage().cpu;
-        if ruling.verdict == Verdict::JudgeError && thinking > talk.solution.usage().wall / 3 {
+        if ruling.verdict == Verdict::JudgeError && talk.interactor.was_busy() {
             let message = format!(
                 "the interactor kept the solution waiting, with {} of CPU time",
                 readable(thinking)

@@ -28,6 +28,11 @@ impl Finished {
         self.exit.usage
     }
 
+    /// Whether it was running, or waiting for a core, most of the time.
+    pub fn was_busy(&self) -> bool {
+        self.exit.idle < self.exit.usage.wall / 2
+    }
+
     /// Counts stderr towards the output limit, as some judges do.
     pub fn counting_stderr(self) -> Self {
         Self { written: self.written + self.stderr.total(), ..self }
@@ -35,7 +40,7 @@ impl Finished {
 
     /// Limits come before signals, so that our own kill is never taken for a crash.
     pub fn fault(&self) -> Option<Fault> {
-        let Exit { status, stop, usage } = self.exit;
+        let Exit { status, stop, usage, .. } = self.exit;
         if self.written > self.limits.output.0 {
             Some(Fault::Output)
         } else if stop.is_none() && self.overflowed_its_stack() {

@@ -61,7 +61,7 @@ impl Supervisor {
         let wall = started.elapsed();
         let (status, cpu, peak) = end_all(pid, matches!(stop, Ok(None)));
         let usage = Usage { cpu: cpu.max(meter.cpu), wall, memory: peak.max(meter.peak) };
-        Ok(Exit { status, stop: stop?, usage })
+        Ok(Exit { status, stop: stop?, usage, idle: meter.asleep })
     }
 
     /// Returns when the program has ended, or has to be ended.
@@ -81,7 +81,7 @@ impl Supervisor {
             }
             if has_request {
                 match wire::read_request(&self.harness)? {
-                    Request::Forgive => meter.asleep = Duration::ZERO,
+                    Request::Forgive => meter.forgiven = meter.asleep,
                     Request::Stop | Request::Start(..) => return Ok(Some(Stop::Asked)),
                 }
             }
@@ -97,14 +97,16 @@ struct Meter {
     sampled: Instant,
     cpu: Duration,
     asleep: Duration,
+    /// The part of that which does not count against the wall clock.
+    forgiven: Duration,
     peak: Bytes,
     last_combined: Bytes,
 }
 
 impl Meter {
     fn new(started: Instant) -> Self {
-        let (cpu, asleep, peak, last_combined) = Default::default();
-        Self { sampled: started, cpu, asleep, peak, last_combined }
+        let (cpu, asleep, forgiven, peak, last_combined) = Default::default();
+        Self { sampled: started, cpu, asleep, forgiven, peak, last_combined }
     }
 
     fn check(&mut self, limits: &Limits) -> Option<Stop> {
@@ -129,7 +131,7 @@ impl Meter {
         } else if self.cpu > limits.cpu + limits.cpu / 10 {
             Some(Stop::Cpu)
         } else {
-            (self.cpu + self.asleep > limits.wall).then_some(Stop::Wall)
+            (self.cpu + self.asleep - self.forgiven > limits.wall).then_some(Stop::Wall)
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Exit {
     pub status: Status,
     pub stop: Option<Stop>,
     pub usage: Usage,
+    /// How much of the wall time no thread had anything to do.
+    pub idle: Duration,
 }
 
 pub enum Request {
@@ -109,24 +111,25 @@ const SIGNALLED: u64 = 2;
 pub fn encode_reply(reply: &io::Result<Exit>) -> Vec<u8> {
     match reply {
         Err(error) => {
-            pack(&[NOT_STARTED, error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0, 0, 0, 0])
+            pack(&[NOT_STARTED, error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0, 0, 0, 0, 0])
         }
-        Ok(Exit { status, stop, usage }) => {
+        Ok(Exit { status, stop, usage, idle }) => {
             let (kind, value) = match *status {
                 Status::Code(code) => (EXITED, code),
                 Status::Signal(signal) => (SIGNALLED, signal),
             };
             let stop = stop.map_or(0, |stop| stop as u64);
-            pack(&[kind, value as u64, stop, micros(usage.cpu), micros(usage.wall), usage.memory.0])
+            let [cpu, wall, idle] = [usage.cpu, usage.wall, *idle].map(micros);
+            pack(&[kind, value as u64, stop, cpu, wall, idle, usage.memory.0])
         }
     }
 }
 
 /// The outer error is a lost launcher; the inner one, a program that could not start.
 pub fn read_reply(mut socket: &UnixStream) -> io::Result<io::Result<Exit>> {
-    let mut bytes = [0; 6 * 8];
+    let mut bytes = [0; 7 * 8];
     socket.read_exact(&mut bytes)?;
-    let [kind, value, stop, cpu, wall, memory] = unpack(&bytes);
+    let [kind, value, stop, cpu, wall, idle, memory] = unpack(&bytes);
     let status = match kind {
         NOT_STARTED => return Ok(Err(io::Error::from_raw_os_error(value as i32))),
         EXITED => Status::Code(value as i32),
@@ -134,6 +137,6 @@ pub fn read_reply(mut socket: &UnixStream) -> io::Result<io::Result<Exit>> {
     };
     let stops = [Stop::Cpu, Stop::Wall, Stop::Memory, Stop::Asked];
     let stop = stops.into_iter().find(|&known| known as u64 == stop);
-    let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
-    Ok(Ok(Exit { status, stop, usage: Usage { cpu, wall, memory: Bytes(memory) } }))
+    let [cpu, wall, idle] = [cpu, wall, idle].map(Duration::from_micros);
+    Ok(Ok(Exit { status, stop, idle, usage: Usage { cpu, wall, memory: Bytes(memory) } }))
 }

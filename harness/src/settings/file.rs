@@ -66,16 +66,24 @@ fn reword(message: &str) -> String {
 
 /// The text of a settings file with `settings` added, if that changes it. Its comments and other keys stay. A key
 /// that it already sets otherwise is replaced only if `replace`; all such keys are returned.
+/// The `governed` keys should be absent unless `settings` has them.
 pub fn merge_into_toml(
     path: &Path,
     settings: &Settings,
+    governed: &[&str],
     replace: bool,
 ) -> Result<(Option<String>, Vec<String>)> {
     let text = if path.exists() { encoding::read_to_string(path)? } else { String::new() };
     let current = toml_edit::ser::to_document(&parse(&text, path)?)?;
     let mut document: DocumentMut = text.parse().with_context(|| shown(path))?;
     let (mut is_changed, mut conflicts) = (false, Vec::new());
-    for (key, value) in toml_edit::ser::to_document(settings)?.iter() {
+    let wanted = toml_edit::ser::to_document(settings)?;
+    for &key in governed.iter().filter(|key| current.contains_key(key) && !wanted.contains_key(key))
+    {
+        conflicts.push(key.to_owned());
+        is_changed |= replace && document.remove(key).is_some();
+    }
+    for (key, value) in wanted.iter() {
         let is_same = current.get(key).map(|old| old.to_string() == value.to_string());
         if is_same == Some(false) {
             conflicts.push(key.to_owned());

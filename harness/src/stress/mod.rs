@@ -82,7 +82,7 @@ impl Hunt<'_> {
         let input = self.jury.generate(runner, origin)?;
         if let Some(objection) = self.jury.objection(runner, &input)? {
             bail!(
-                "the generator is at fault: the validator rejects the input from `{origin}` ({objection})"
+                "the generator or the validator is at fault: the validator rejects the input from `{origin}` ({objection})"
             );
         }
         self.try_input(runner, &input, origin)

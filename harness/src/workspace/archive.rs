@@ -35,7 +35,10 @@ pub fn open(path: &Path) -> Result<Opened> {
     let root = unpacked.path().canonicalize()?;
     unpack(archive, &root).with_context(|| format!("cannot use {}", shown(path)))?;
     let mut top = visible_entries(&root)?;
-    top.retain(|entry| !entry.ends_with("__MACOSX"));
+    top.retain(|entry| {
+        !entry.ends_with("__MACOSX")
+            && !entry.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+    });
     let path = match &top[..] {
         [only] if only.is_dir() => only.clone(),
         _ => root,
@@ -44,9 +47,9 @@ pub fn open(path: &Path) -> Result<Opened> {
 }
 
 fn unpack(mut archive: ZipArchive<BufReader<File>>, root: &Path) -> Result<()> {
-    const BY_HAND: &str = "if you trust it, unpack it yourself and name the folder";
-    let too_large = || format!("it unpacks to more than {LARGEST}; {BY_HAND}");
-    ensure!(archive.len() <= MOST_ENTRIES, "it has more than {MOST_ENTRIES} entries; {BY_HAND}");
+    const ADVICE: &str = "if you trust it, unpack it yourself and name the folder";
+    let too_large = || format!("it unpacks to more than {LARGEST}; {ADVICE}");
+    ensure!(archive.len() <= MOST_ENTRIES, "it has more than {MOST_ENTRIES} entries; {ADVICE}");
     ensure!(!archive.has_duplicate_names(), "it has two entries with one name");
     let mut places = Vec::new();
     let mut declared = 0u64;

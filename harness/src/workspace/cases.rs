@@ -1,13 +1,19 @@
 //! Finds the cases in a folder by pairing inputs with expected files, in any common layout.
 
-use super::names;
+use super::{PROBLEM_FILE, names, package};
 use crate::model::Case;
 use crate::text::{inert, shown};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+
+/// Documents and programs, which even in `in/` or `out/` are a case only as a pair.
+const NOT_CASES: [&str; 18] = [
+    "md", "pdf", "html", "png", "desc", "log", "bak", "zip", "db", "json", "toml", "yaml", "sh",
+    "py", "rs", "c", "cpp", "h",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -68,7 +74,16 @@ pub fn relative(folder: &Path, path: &Path) -> String {
 
 /// The cases under `folder`, in natural order.
 pub fn discover(folder: &Path) -> Vec<Case> {
-    let (files, mut cases) = walk(folder, names::is_hidden);
+    let (mut files, mut cases) = walk(folder, names::is_hidden);
+    // Read as plain files, its cases would lose their limits, checker and interactor.
+    for inner in inner_problems(folder, &files) {
+        files.retain(|file| !file.starts_with(&inner));
+        let fault = format!(
+            "{} is a problem with settings of its own; name it to `-d` or `import`, or move it",
+            shown(&inner)
+        );
+        cases.push(Case::faulty(relative(folder, &inner), inner, fault));
+    }
     let mut groups: BTreeMap<String, Vec<Half>> = BTreeMap::new();
     for half in files.iter().filter_map(|file| classify(folder, file)) {
         groups.entry(half.key.to_lowercase()).or_default().push(half);
@@ -77,18 +92,13 @@ pub fn discover(folder: &Path) -> Vec<Case> {
     for half in cases.iter().filter_map(|case| classify(folder, &case.input)) {
         groups.remove(&half.key.to_lowercase());
     }
-    for group in groups.into_values() {
-        if group.iter().filter(|half| half.side == Side::Input && !half.is_doubtful).count() < 2 {
-            cases.extend(pair(group));
-            continue;
-        }
-        // `A.in` and `a.in` are two cases, where the file system keeps them apart.
-        let mut by_spelling: BTreeMap<String, Vec<Half>> = BTreeMap::new();
-        for half in group {
-            by_spelling.entry(half.key.clone()).or_default().push(half);
-        }
-        cases.extend(by_spelling.into_values().filter_map(pair));
-    }
+    // `A.in` and `a.in` are two cases where the file system keeps them apart, and so are `in/1.in`
+    // and `out/1.in`.
+    let by_spelling =
+        groups.into_values().flat_map(|group| tell_apart(group, |half| half.key.clone()));
+    cases.extend(
+        by_spelling.flat_map(|group| tell_apart(group, |half| half.name.clone())).filter_map(pair),
+    );
     let mut uses: HashMap<String, usize> = HashMap::new();
     for case in &cases {
         *uses.entry(case.name.clone()).or_default() += 1;
@@ -98,6 +108,26 @@ pub fn discover(folder: &Path) -> Vec<Case> {
     }
     cases.sort_by(|a, b| names::natural_order(&a.name, &b.name));
     cases
+}
+
+fn inner_problems(folder: &Path, files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let is_settings = |file: &&PathBuf| {
+        package::DESCRIPTIONS.iter().chain([&PROBLEM_FILE]).any(|name| file.ends_with(name))
+    };
+    let owners = files.iter().filter(is_settings).filter_map(|file| file.parent());
+    owners.filter(|owner| *owner != folder).map(Into::into).collect()
+}
+
+/// Splits a group by a finer key, if it has more than one input.
+fn tell_apart(group: Vec<Half>, key: fn(&Half) -> String) -> Vec<Vec<Half>> {
+    if group.iter().filter(|half| half.side == Side::Input && !half.is_doubtful).count() < 2 {
+        return vec![group];
+    }
+    let mut parts: BTreeMap<String, Vec<Half>> = BTreeMap::new();
+    for half in group {
+        parts.entry(key(&half)).or_default().push(half);
+    }
+    parts.into_values().collect()
 }
 
 fn pair(mut halves: Vec<Half>) -> Option<Case> {
@@ -217,13 +247,19 @@ fn classify_file(file: &str, folder_side: Option<Side>) -> Option<FileName<'_>> 
     if let Some(stem) = strip_suffix(file, ".a") {
         return found(Side::Expected, stem, !is_number(stem));
     }
-    let extension = bare.rsplit_once('.').map(|(_, extension)| extension);
-    match folder_side {
-        Some(side) => {
-            found(side, bare, text_stem.is_none() && extension.is_some_and(|end| !is_number(end)))
+    let Some(side) = folder_side else {
+        return found(Side::Input, file, !is_number(file)).filter(|_| !file.contains('.'));
+    };
+    // In `in/` and `out/`, any extension will do, and the two sides may differ in it.
+    match file
+        .rsplit_once('.')
+        .filter(|(_, end)| end.bytes().all(|byte| byte.is_ascii_alphabetic()))
+    {
+        Some((_, end)) if NOT_CASES.iter().any(|known| end.eq_ignore_ascii_case(known)) => {
+            found(side, file, true)
         }
-        None if !file.contains('.') => found(Side::Input, file, !is_number(file)),
-        None => None,
+        Some((stem, _)) => found(side, stem, false),
+        None => found(side, file, false),
     }
 }
 

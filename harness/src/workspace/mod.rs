@@ -12,8 +12,9 @@ mod scaffold;
 
 pub use changes::{Changes, Content, Existing};
 pub use folder::Folder;
+pub use package::is_package;
 pub use problem::{Overrides, Problem, Solution};
-pub use programs::{Role, program_files};
+pub use programs::{Role, imported_modules, program_files};
 pub use scaffold::CaseTexts;
 
 use crate::settings::{Languages, Scope, Settings};

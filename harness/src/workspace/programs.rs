@@ -3,7 +3,7 @@
 use super::{cases, names, visible_entries};
 use crate::process::os::is_executable;
 use crate::settings::Languages;
-use crate::text::shown;
+use crate::text::{encoding, shown};
 use anyhow::{Result, bail};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -50,10 +50,12 @@ impl Role {
             file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(self.name()))
                 && !NOT_PROGRAMS.contains(&extension.as_str())
                 && !extension.ends_with('~')
-                && !file.is_dir()
+                && (!file.is_dir() || is_source_folder(file, languages))
         };
-        let (sources, others): (Vec<_>, Vec<_>) =
-            files.iter().filter(is_candidate).partition(|file| languages.of(file).is_some());
+        let (sources, others): (Vec<_>, Vec<_>) = files
+            .iter()
+            .filter(is_candidate)
+            .partition(|file| file.is_dir() || languages.of(file).is_some());
         match if sources.is_empty() { &others[..] } else { &sources[..] } {
             [] => Ok(None),
             [only] if sources.is_empty() && !is_executable(only) => bail!(
@@ -118,5 +120,33 @@ pub fn program_files(
             headers.map(|header| (header.clone(), header.file_name().unwrap_or_default().into())),
         );
     }
+    for module in imported_modules(&source) {
+        files.push((module.clone(), module.file_name().unwrap_or_default().into()));
+    }
     Ok((place, files))
+}
+
+/// The files beside a Python source that it imports, directly or through one another.
+pub fn imported_modules(source: &Path) -> Vec<PathBuf> {
+    if source.extension().is_none_or(|extension| extension != "py") {
+        return Vec::new();
+    }
+    let (mut found, mut next) = (vec![source.to_path_buf()], 0);
+    while let Some(file) = found.get(next) {
+        let text = encoding::read_to_string(file).unwrap_or_default();
+        let imports = text
+            .lines()
+            .map(str::trim_start)
+            .filter_map(|line| line.strip_prefix("import ").or(line.strip_prefix("from ")));
+        let names = imports
+            .flat_map(|list| list.split(','))
+            .filter_map(|item| item.split_whitespace().next());
+        for module in names.map(|name| source.with_file_name(format!("{name}.py"))) {
+            if module.parent() == source.parent() && module.is_file() && !found.contains(&module) {
+                found.push(module);
+            }
+        }
+        next += 1;
+    }
+    found.split_off(1)
 }

@@ -52,7 +52,7 @@ fn every_layout_is_paired() {
         ("in/x", "out/x", "in/x"),
         ("IN/x.txt", "Out/x.txt", "IN/x"),
         ("in/x.in", "out/x.out", "in/x"),
-        ("in/x.dat", "out/x.dat", "in/x.dat"),
+        ("in/x.dat", "out/x.sol", "in/x"),
         ("input/input00.txt", "output/output00.txt", "input/input00"),
         ("input1.txt", "OUTPUT1.TXT", "input1"),
         ("input.txt", "output.txt", "input"),
@@ -150,4 +150,22 @@ fn a_folder_without_cases_is_no_pass() {
         .judge("true", "")
         .assert_problems("NO_CASES")
         .says("no cases in cases");
+}
+
+#[test]
+fn no_data_file_in_a_folder_of_inputs_goes_unnoticed() {
+    let lab = Lab::new();
+    lab.case("cases/in/1", "", "").case("cases/out/1", "", "").write("cases/in/2.dat", "");
+    assert_eq!(lab.judge("true", "").assert("AC UNCHECKED AC").names(), ["in/1", "in/2", "out/1"]);
+}
+
+#[test]
+fn another_problem_below_is_not_read_as_plain_files() {
+    for settings in ["problem.yaml", "problem.xml", "problem.toml"] {
+        let lab = Lab::with_case("", "");
+        lab.write(&format!("cases/inner/{settings}"), "").case("cases/inner/data/secret/1", "", "");
+        lab.judge("true", "")
+            .assert("AC JE")
+            .says("cases/inner is a problem with settings of its own");
+    }
 }

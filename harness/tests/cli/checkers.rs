@@ -36,6 +36,7 @@ fn each_testlib_exit_has_its_verdict() {
         ("unexpected eof", 8, "WA"),
         ("partially correct (0)", 0, "WA"),
         ("panicked", 101, "JE"),
+        ("Error: Os { code: 2 }", 1, "JE"),
         ("Traceback (most recent call last):", 1, "JE"),
     ] {
         checked_by(&format!("echo '{said}' >&2; exit {code}"), "").assert(verdict).says(said);
@@ -92,4 +93,9 @@ fn a_checker_is_found_by_name_and_never_passed_over() {
     lab.json("")
         .assert_problems("JE")
         .says("checker.java is neither executable nor in a known language");
+}
+
+#[test]
+fn a_checker_may_be_a_folder() {
+    Lab::with_case("", "").script("cases/checker/run", "exit 1").judge("true", "").assert("WA");
 }

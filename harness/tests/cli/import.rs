@@ -127,6 +127,12 @@ fn a_kattis_package_is_judged_the_same_after_import() {
     lab.json("p -c cat").assert("AC WA");
     lab.run("import p cases").success();
     assert_eq!(lab.read("testdata/p/problem.toml"), settings);
+    lab.write("cases/problem.yaml", "")
+        .run("import p cases")
+        .code(2)
+        .stderr(contains("validator_flags"));
+    lab.run("import p cases --force").success();
+    lab.json("p -c cat").assert("WA WA");
 }
 
 #[test]
@@ -159,4 +165,17 @@ fn what_cannot_be_judged_is_not_imported() {
     lab.write("testdata/.keep", "").run("import p cases").code(2).stderr(contains("multi-pass"));
     lab.write("lone/1.out", "").run("import p lone").code(2).stderr(contains("no input"));
     lab.run("import p testdata").code(2).stderr(contains("no cases"));
+}
+
+#[test]
+fn a_python_checker_brings_its_modules() {
+    let lab = polygon("", "<checker><source path='files/check.py'/></checker>");
+    lab.write("cases/files/check.py", "import sys, util\n")
+        .write("cases/files/util.py", "from deep import x\n");
+    lab.write("cases/files/deep.py", "import util\n")
+        .write("cases/files/other.py", "")
+        .write("testdata/.keep", "");
+    lab.run("import p cases").success();
+    assert_eq!(lab.files("testdata/p")[..2], ["checker.py", "deep.py"]);
+    assert!(lab.path("testdata/p/util.py").exists() && !lab.path("testdata/p/other.py").exists());
 }

@@ -127,7 +127,11 @@ fn a_problem_can_opt_into_crates() {
         "vendor/one/Cargo.toml",
         "[package]\nname = 'one'\nversion = '1.0.0'\nedition = '2021'",
     );
-    lab.write("vendor/one/src/lib.rs", "pub const N: u8 = 1;");
+    let manifest = lab.read("vendor/one/Cargo.toml");
+    lab.write("vendor/inner/Cargo.toml", manifest.replace("one", "inner"));
+    lab.write("vendor/one/Cargo.toml", manifest + "\n[dependencies]\ninner.path = '../inner'");
+    lab.write("vendor/one/src/lib.rs", "pub use inner::N;");
+    lab.write("vendor/inner/src/lib.rs", "pub const N: u8 = 1;");
     lab.write(
         "solutions/Cargo.toml",
         lab.read("solutions/Cargo.toml") + "one = { path = '../vendor/one' }\n",
@@ -137,9 +141,54 @@ fn a_problem_can_opt_into_crates() {
     lab.json("p").assert_problems("CE");
     lab.write("testdata/p/problem.toml", "cargo = true").json("p").assert("AC");
     lab.json("p").assert("AC").lacks("compiling");
-    lab.write("vendor/one/src/lib.rs", "pub const N: u8 = 2;");
-    lab.shell("touch -t 200001010000 vendor/one/src/lib.rs").success();
+    lab.write("vendor/inner/src/lib.rs", "pub const N: u8 = 2;");
+    lab.shell("touch -t 200001010000 vendor/inner/src/lib.rs").success();
     lab.json("p").assert("WA");
     lab.run("check p").code(1).stdout(contains("crate `one`"));
     lab.write("solutions/src/bin/p.rs", "fn main() { println!(\"1\"); }").run("check p").success();
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_precompiled_header_or_a_nearer_one_rebuilds() {
+    let lab = workspace();
+    lab.write("harness.toml", "[languages.cpp]\nflags = '-I lib'");
+    lab.write(
+        "solutions/p.cpp",
+        "#include \"x.h\"\n#include <stdio.h>\nint main() { puts(TEXT); }",
+    );
+    let precompile = || drop(lab.shell("g++ -x c++-header lib/x.h -o lib/x.h.gch").success());
+    lab.write("lib/x.h", "#define TEXT \"1\"");
+    precompile();
+    lab.json("").assert("AC");
+    lab.json("").lacks("compiling");
+    lab.run("check p").code(1).stdout(contains("lib/x.h"));
+    lab.write("lib/x.h", "#define TEXT \"2\"").json("");
+    precompile();
+    lab.json("").assert("WA");
+    lab.write("solutions/x.h", "#define TEXT \"1\"").json("").assert("AC");
+}
+
+#[test]
+#[ignore = "needs g++ and python3"]
+fn check_finds_no_library_through_the_environment() {
+    for (variable, file, source) in [
+        (
+            "CPLUS_INCLUDE_PATH",
+            "p.cpp",
+            "#include <cstdio>\n#include <mine.h>\nint main() { puts(\"1\"); }",
+        ),
+        ("PYTHONPATH", "p.py", "import mine; print(1)"),
+    ] {
+        let lab = workspace();
+        lab.write("lib/mine.h", "")
+            .write("lib/mine.py", "")
+            .write(&format!("solutions/{file}"), source);
+        lab.command("p").env(variable, lab.path("lib")).assert().success();
+        lab.command("check p")
+            .env(variable, lab.path("lib"))
+            .assert()
+            .code(1)
+            .stdout(contains("mine"));
+    }
 }

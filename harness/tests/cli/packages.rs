@@ -142,6 +142,7 @@ fn a_polygon_checker_runs_or_is_stood_in_for() {
     let lab = polygon("", "<checker name='std::rcmp4.cpp'><source path='files/check'/></checker>");
     lab.judge("echo 1.00005", "").assert("AC").says("stands in");
     lab.judge("echo 1.0005", "").assert("WA");
+    lab.write("cases/tests/01.a", "100000").judge("echo 100001", "").assert("AC");
     lab.script("cases/files/check", "exit 1").judge("echo 1.0", "").assert("WA");
     polygon("", "<checker><source path='files/own.cpp'/></checker>")
         .judge("echo 1.0", "")

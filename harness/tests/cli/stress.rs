@@ -82,7 +82,7 @@ fn the_culprit_is_named() {
             "the generator failed as `generator 5 1`: exit code 1: no seed",
         ),
         ("reference", "kill -SEGV $$", "the reference failed: signal SIGSEGV"),
-        ("validator", "exit 1", "the generator is at fault"),
+        ("validator", "exit 1", "the generator or the validator is at fault"),
         ("checker", "exit 3", "the checker found a fault"),
     ] {
         let lab = lab();

@@ -48,4 +48,8 @@ fn an_included_file_is_watched() {
     assert!(harness.until(IDLE).contains("1 WA"));
     lab.write("answer", "1");
     harness.until("1 AC in 1 problem");
+    lab.write("solutions/src/bin/p.rs", "fn main() { print!(include_str!(\"later\")); }");
+    harness.until("1 CE in 1 problem");
+    lab.write("solutions/src/bin/later", "1");
+    harness.until("1 AC in 1 problem");
 }

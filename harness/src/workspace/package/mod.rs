@@ -11,7 +11,7 @@ use std::path::Path;
 
 const SCORING: &str = "scoring is not supported: each case is judged as pass or fail";
 
-const DESCRIPTIONS: [&str; 2] = ["problem.yaml", "problem.xml"];
+pub const DESCRIPTIONS: [&str; 2] = ["problem.yaml", "problem.xml"];
 
 pub fn is_package(root: &Path) -> bool {
     DESCRIPTIONS.iter().any(|name| root.join(name).is_file())

@@ -63,22 +63,27 @@ fn read_checker(root: &Path, checker: Node, folder: &mut Folder) -> Result<()> {
         return Ok(());
     }
     let name = checker.attribute("name").unwrap_or_default();
-    let (compare, ignore_case, tolerance) =
-        match name.trim_start_matches("std::").trim_end_matches(".cpp") {
-            "wcmp" | "ncmp" | "icmp" | "hcmp" => (Compare::Tokens, false, 0.0),
-            "lcmp" => (Compare::Lines, false, 0.0),
-            "yesno" | "nyesno" => (Compare::Tokens, true, 0.0),
-            "rcmp4" => (Compare::Tokens, false, 1e-4),
-            "rcmp6" => (Compare::Tokens, false, 1e-6),
-            "rcmp9" => (Compare::Tokens, false, 1e-9),
-            _ => {
-                settings.needs_checker = Some(true);
-                return Ok(());
-            }
-        };
+    let standard = name.trim_start_matches("std::").trim_end_matches(".cpp");
+    let (compare, ignore_case) = match standard {
+        "wcmp" | "ncmp" | "icmp" | "hcmp" => (Compare::Tokens, false),
+        "lcmp" => (Compare::Lines, false),
+        "yesno" | "nyesno" => (Compare::Tokens, true),
+        // As for Kattis, and unlike --tolerance, an integer is a number like any other.
+        "rcmp4" | "rcmp6" | "rcmp9" => {
+            let epsilon = format!("1e-{}", &standard["rcmp".len()..]).parse::<f64>()? + 1e-15;
+            settings.validator_flags = Some(vec!["float_tolerance".into(), format!("{epsilon:e}")]);
+            (Compare::Kattis, false)
+        }
+        _ => {
+            settings.needs_checker = Some(true);
+            return Ok(());
+        }
+    };
     settings.compare = Some(compare);
     settings.ignore_case = Some(ignore_case);
-    settings.tolerance = bounded("tolerance", Some(tolerance))?;
+    if compare != Compare::Kattis {
+        settings.tolerance = bounded("tolerance", Some(0.0))?;
+    }
     folder.notes.push(format!(
         "the package lacks the source of {name}, so the built-in comparison stands in for it"
     ));
