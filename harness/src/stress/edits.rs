@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-/// Beyond this, nobody will read the input anyway, and the list of edits would be huge.
-const MOST_ITEMS: usize = 2000;
+/// The most edits of each kind. The later ones get their turn once the input has shrunk.
+const MOST_EDITS: usize = 5000;
+/// A block with more lines than this loses lines before it loses columns.
+const TALLEST_BLOCK: usize = 100;
 
 /// Replacements that do not overlap, in order.
 pub struct Edit(Vec<(Range<usize>, String)>);
@@ -21,87 +23,99 @@ impl Edit {
 /// Every edit leaves the text shorter or a number in it nearer zero, so editing comes to an end.
 /// The boldest come first.
 pub fn candidates(text: &[u8]) -> Vec<Edit> {
-    let lines = ranges(text.split_inclusive(|&byte| byte == b'\n'));
-    let pieces = ranges(text.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()));
-    let tokens: Vec<_> =
-        pieces.into_iter().filter(|piece| !text[piece.start].is_ascii_whitespace()).collect();
-    let numbers: Vec<(Range<usize>, i128)> = tokens
-        .iter()
-        .take(MOST_ITEMS)
-        .filter_map(|token| {
-            Some((token.clone(), str::from_utf8(&text[token.clone()]).ok()?.parse().ok()?))
-        })
-        .collect();
-
+    let input = Input::new(text);
     let mut edits = Vec::new();
-    // A list that loses items usually needs its length lowered too, and that stands before it.
-    let mut remove = |cuts: &[Range<usize>], items: usize, of: usize| {
-        let start = cuts[0].start;
-        let cuts = || cuts.iter().map(|cut| (cut.clone(), String::new()));
-        let earlier = || {
-            numbers.iter().filter(|(place, value)| place.end <= start && *value >= items as i128)
-        };
-        let exact = earlier().rfind(|(_, value)| *value == of as i128);
-        let mut lengths: Vec<_> = exact
-            .into_iter()
-            .chain(earlier().filter(|(_, value)| *value <= of as i128 + 1).take(3))
-            .collect();
-        lengths.dedup();
-        for (place, value) in lengths {
-            edits.push(Edit(
-                [(place.clone(), (value - items as i128).to_string())]
-                    .into_iter()
-                    .chain(cuts())
-                    .collect(),
-            ));
-        }
-        edits.push(Edit(cuts().collect()));
-    };
-    // The first line is most often the one with the lengths.
-    let body = lines.get(1..).unwrap_or_default();
-    for run in runs(body.len()) {
-        let cut = body[run.start].start..body[run.end - 1].end;
-        remove(&[cut], run.len(), body.len());
-    }
-    if let Some(first) = lines.first() {
-        remove(std::slice::from_ref(first), 1, lines.len());
-    }
-    let rows: Vec<&[Range<usize>]> =
-        lines.iter().take(MOST_ITEMS).map(|line| within(&tokens, line)).collect();
-    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.len() > 1) {
-        // Lists of one length, such as a matrix's rows, may have to lose the same column.
-        let alike = || rows[index..].iter().take_while(|other| other.len() == row.len());
-        let starts_block = index == 0 || rows[index - 1].len() != row.len() || index == 1;
-        for run in runs(row.len()).filter(|run| run.len() < row.len()) {
-            remove(&[with_separator(row, &run)], run.len(), row.len());
-            if starts_block && alike().count() > 1 {
-                remove(
-                    &alike().map(|row| with_separator(row, &run)).collect::<Vec<_>>(),
-                    run.len(),
-                    row.len(),
-                );
-            }
-        }
-    }
-    for word in tokens
-        .iter()
-        .take(MOST_ITEMS)
-        .filter(|word| !text[word.start].is_ascii_digit() && text[(*word).clone()].is_ascii())
-    {
-        for run in runs(word.len()).filter(|run| run.len() < word.len() && text[word.start] != b'-')
-        {
-            let cut = word.start + run.start..word.start + run.end;
-            remove(&[cut], run.len(), word.len());
-        }
-    }
-    for (place, value) in &numbers {
-        edits.extend(
-            nearer_zero(*value)
-                .into_iter()
-                .map(|value| Edit(vec![(place.clone(), value.to_string())])),
-        );
-    }
+    edits.extend(input.fewer_lines().take(MOST_EDITS));
+    edits.extend(input.fewer_tokens().take(MOST_EDITS));
+    edits.extend(input.shorter_words().take(MOST_EDITS));
+    edits.extend(input.smaller_numbers().take(MOST_EDITS));
     edits
+}
+
+type Span = Range<usize>;
+
+struct Input<'a> {
+    text: &'a [u8],
+    lines: Vec<Span>,
+    tokens: Vec<Span>,
+    numbers: Vec<(Span, i128)>,
+}
+
+impl<'a> Input<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        let lines = ranges(text.split_inclusive(|&byte| byte == b'\n'));
+        let mut tokens =
+            ranges(text.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()));
+        tokens.retain(|token| !text[token.start].is_ascii_whitespace());
+        let value = |token: &Span| str::from_utf8(&text[token.clone()]).ok()?.parse().ok();
+        let numbers = tokens.iter().filter_map(|token| Some((token.clone(), value(token)?)));
+        let numbers = numbers.take(MOST_EDITS).collect();
+        Self { text, lines, tokens, numbers }
+    }
+
+    fn fewer_lines(&self) -> impl Iterator<Item = Edit> {
+        // The first line most often holds the lengths, so it is no part of the list.
+        let body = self.lines.get(1..).unwrap_or_default();
+        let from_body = runs(body.len()).flat_map(|run| {
+            let cut = body[run.start].start..body[run.end - 1].end;
+            self.removals(&[cut], run.len(), body.len())
+        });
+        from_body.chain(self.lines.first().map(|first| Edit(vec![(first.clone(), String::new())])))
+    }
+
+    fn fewer_tokens(&self) -> impl Iterator<Item = Edit> {
+        let rows: Vec<&[Span]> = self.lines.iter().map(|line| within(&self.tokens, line)).collect();
+        // Lists of one length, such as a matrix's rows, may have to lose the same column.
+        let blocks = rows.get(1..).unwrap_or_default().chunk_by(|a, b| a.len() == b.len());
+        let blocks = blocks.filter(|block| (2..=TALLEST_BLOCK).contains(&block.len()));
+        let groups: Vec<Vec<&[Span]>> = blocks.chain(rows.chunks(1)).map(<[_]>::to_vec).collect();
+        groups.into_iter().flat_map(move |group| {
+            let width = group[0].len();
+            partial_runs(width).flat_map(move |run| {
+                let cuts: Vec<_> = group.iter().map(|row| with_separator(row, &run)).collect();
+                self.removals(&cuts, run.len(), width)
+            })
+        })
+    }
+
+    fn shorter_words(&self) -> impl Iterator<Item = Edit> {
+        let is_word = |token: &&Span| {
+            !matches!(self.text[token.start], b'0'..=b'9' | b'-')
+                && self.text[(*token).clone()].is_ascii()
+        };
+        self.tokens.iter().filter(is_word).flat_map(move |word| {
+            partial_runs(word.len()).flat_map(move |run| {
+                let cut = word.start + run.start..word.start + run.end;
+                self.removals(&[cut], run.len(), word.len())
+            })
+        })
+    }
+
+    fn smaller_numbers(&self) -> impl Iterator<Item = Edit> {
+        self.numbers.iter().flat_map(|(place, value)| {
+            let replace = |smaller: i128| Edit(vec![(place.clone(), smaller.to_string())]);
+            nearer_zero(*value).into_iter().map(replace)
+        })
+    }
+
+    /// Removes `count` items from a list of `length`: together with each number before it that
+    /// may be its length, lowered to match, and then alone.
+    fn removals(&self, cuts: &[Span], count: usize, length: usize) -> Vec<Edit> {
+        let (count, length) = (count as i128, length as i128);
+        let earlier =
+            &self.numbers[..self.numbers.partition_point(|(place, _)| place.end <= cuts[0].start)];
+        let exact = earlier.iter().rfind(|(_, value)| *value == length);
+        let plausible = earlier.iter().filter(|(_, value)| (count..=length + 1).contains(value));
+        let mut lengths: Vec<_> = exact.into_iter().chain(plausible.take(3)).collect();
+        lengths.dedup();
+        let lowered =
+            lengths.iter().map(|(place, value)| Some((place.clone(), (value - count).to_string())));
+        let removed = || cuts.iter().map(|cut| (cut.clone(), String::new()));
+        lowered
+            .chain([None])
+            .map(|lowered| Edit(lowered.into_iter().chain(removed()).collect()))
+            .collect()
+    }
 }
 
 fn ranges<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Vec<Range<usize>> {
@@ -125,11 +139,14 @@ fn runs(count: usize) -> impl Iterator<Item = Range<usize>> {
     let lengths = std::iter::successors(Some(count).filter(|&count| count > 0), |&length| {
         (length > 1).then(|| length.div_ceil(2))
     });
-    lengths
-        .flat_map(move |length| {
-            (0..count).step_by(length).map(move |start| start..count.min(start + length))
-        })
-        .take(MOST_ITEMS)
+    lengths.flat_map(move |length| {
+        (0..count).step_by(length).map(move |start| start..count.min(start + length))
+    })
+}
+
+/// The runs that leave something.
+fn partial_runs(count: usize) -> impl Iterator<Item = Range<usize>> {
+    runs(count).filter(move |run| run.len() < count)
 }
 
 /// Some of a line's tokens, with the space on one side of them.
@@ -179,6 +196,12 @@ mod tests {
                 "{text:?} to {smaller:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_large_input_gets_a_bounded_list() {
+        let matrix = ("7 ".repeat(500) + "\n").repeat(500);
+        assert!((MOST_EDITS..=4 * MOST_EDITS).contains(&candidates(matrix.as_bytes()).len()));
     }
 
     #[test]
