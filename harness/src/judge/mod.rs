@@ -1,4 +1,4 @@
-//! Judges one solution on one case. It knows no folder layout and prints nothing.
+//! Judges one solution on one case. It knows no folder layout and shows no result.
 
 mod batch;
 mod checker;
