@@ -62,7 +62,7 @@ def startup(track: Track, tools: Tools) -> None:
     inputs.mkdir()
     for number, name in enumerate(names, 1):
         shutil.copy(ROOT / "testdata" / "knight_paths" / f"{name}.in", inputs / f"{number}.in")
-    solution = track.compile(ROOT / "solutions/src/bin/knight_paths.rs", "knight_paths")
+    solution = track.built(ROOT / "solutions/src/bin/knight_paths.rs")
 
     for count, flags in [(len(names), []), (1, ["--case", names[0]])]:
         cases = Contender("its cases alone", [track.helper("floor"), solution, inputs, str(count)])

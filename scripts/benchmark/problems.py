@@ -18,13 +18,8 @@ BOARDS = [
 ]
 
 
-def binary(track: Track, source: str) -> Path:
-    built = track.folder / Path(source).stem
-    return built if built.exists() else track.compile(ROOT / source, built.name)
-
-
 def solution(track: Track, name: str) -> Path:
-    return binary(track, f"solutions/src/bin/{name}.rs")
+    return track.built(ROOT / f"solutions/src/bin/{name}.rs")
 
 
 def on_input(track: Track, name: str, line: str, says: str = "") -> Contender:
@@ -68,7 +63,7 @@ def checked_tour(track: Track, board: Contender) -> Path:
     tour = track.folder / "tour"
     with open(board.stdin, "rb") as stdin, open(tour, "wb") as stdout:
         subprocess.run(board.argv, stdin=stdin, stdout=stdout, check=True, timeout=60)
-    checker = [binary(track, "testdata/find_tour/checker.rs"), board.stdin, tour, "/dev/null"]
+    checker = [track.built(ROOT / "testdata/find_tour/checker.rs"), board.stdin, tour, "/dev/null"]
     subprocess.run(list(map(str, checker)), check=True, capture_output=True, timeout=60)
     return tour
 

@@ -50,9 +50,13 @@ class Track:
         subprocess.run(["rustc", "--edition=2021", "-O", *flags, "-o", binary, source], check=True)
         return binary
 
+    def built(self, source: Path) -> Path:
+        """Compiles a source when it is first asked for."""
+        binary = self.folder / source.stem
+        return binary if binary.exists() else self.compile(source, source.stem)
+
     def helper(self, name: str) -> Path:
-        built = self.folder / name
-        return built if built.exists() else self.compile(helper_source(name), name)
+        return self.built(helper_source(name))
 
     def run(self, contender: Contender) -> None:
         contender.prepare()

@@ -41,7 +41,7 @@ pub fn recipe(
 
     let mut document: DocumentMut =
         "[workspace]\n[package]\nname = 'harness-solution'\nversion = '0.0.0'\n\
-                                     [[bin]]\nname = 'main'\n[profile.release]\n"
+                                     [[bin]]\nname = 'main'\n"
             .parse()?;
     document["package"]["edition"] = value(target.edition.0.to_string());
     document["bin"][0]["path"] = value(target.source.to_string_lossy().as_ref());

@@ -14,7 +14,7 @@ mod toolchain;
 pub use compiler::BuildError;
 pub use stamp::{ReadLog, Stamp};
 
-use crate::process::{Program, Runner, find_executable, os};
+use crate::process::{Program, Runner, find_executable};
 use crate::settings::{Edition, Language, Languages, Settings};
 use crate::text::shown;
 use anyhow::{Context, anyhow};
@@ -98,14 +98,9 @@ impl<'a> Builder<'a> {
                 return Err(anyhow!("{} is not a regular file", shown(source)).into());
             }
             Some(language) => self.recipe(language, target)?,
-            None if os::is_executable(source) => Recipe::ready(source, self.base),
             None => {
-                let advice = "run `chmod +x` on it, or add its language to harness.toml";
-                return Err(anyhow!(
-                    "{} is neither executable nor in a known language; {advice}",
-                    shown(source)
-                )
-                .into());
+                self.languages.ensure_runnable(source)?;
+                Recipe::ready(source, self.base)
             }
         };
         let (output, reads) = match recipe.compiler() {

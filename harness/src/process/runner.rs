@@ -5,7 +5,7 @@ use super::launcher::Launcher;
 use super::pool::Task;
 use super::running::Running;
 use super::{Finished, Limits, Program, TempDir};
-use crate::text::{Capture, shown};
+use crate::text::{Capture, encoding, shown};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -93,8 +93,7 @@ impl Runner {
         stdin: Option<&Path>,
         stdout: &mut impl Write,
     ) -> Result<Finished> {
-        let stdin = stdin.unwrap_or(Path::new("/dev/null"));
-        let stdin = File::open(stdin).with_context(|| format!("cannot read {}", shown(stdin)))?;
+        let stdin = encoding::open(stdin.unwrap_or(Path::new("/dev/null")))?;
         let mut running = self.start(program, limits, &stdin)?;
         io::copy(&mut running, stdout)?;
         Ok(running.finish()?)

@@ -22,7 +22,7 @@ fn badge(verdict: Verdict) -> String {
     format!("{style}{verdict:3}{style:#}")
 }
 
-pub fn indented(text: &str) -> String {
+fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
 }
 

@@ -1,7 +1,8 @@
 //! How each language is built and run: the built-in ones, as `harness.toml` changes them.
 
 use super::{Settings, file};
-use crate::text::suggestion;
+use crate::process::os::is_executable;
+use crate::text::{shown, suggestion};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -141,6 +142,17 @@ impl Languages {
 
     pub fn of(&self, source: &Path) -> Option<&Language> {
         self.with_extension(source.extension()?.to_str()?)
+    }
+
+    /// A file in none of the languages has to be an executable.
+    pub fn ensure_runnable(&self, file: &Path) -> Result<()> {
+        ensure!(
+            self.of(file).is_some() || is_executable(file),
+            "{} is neither executable nor in a known language; \
+             run `chmod +x` on it, or add its language to harness.toml",
+            shown(file)
+        );
+        Ok(())
     }
 
     /// By its name or one of its extensions.

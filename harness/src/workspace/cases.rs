@@ -145,12 +145,8 @@ fn pair(mut halves: Vec<Half>) -> Option<Case> {
         |a: &Half, b: &Half| format!("{} and {}; remove one", shown(&a.path), shown(&b.path));
     match (&inputs[..], &expected[..]) {
         ([], orphans) => {
-            let orphan = orphans.iter().find(|half| !half.is_doubtful)?;
-            let file = shown(&orphan.path);
-            faulty(
-                orphan,
-                format!("{file} is an expected file with no input; add the input or remove it"),
-            )
+            let half = orphans.iter().find(|half| !half.is_doubtful)?;
+            Some(orphan(half.name.clone(), &half.path))
         }
         ([input], [] | [_]) => {
             let expected = expected.first().map(|half| half.path.clone());
@@ -161,6 +157,13 @@ fn pair(mut halves: Vec<Half>) -> Option<Case> {
         }
         ([a, b, ..], _) => faulty(a, format!("two inputs for one case: {}", both(a, b))),
     }
+}
+
+/// The faulty case for an expected file that has no input.
+pub fn orphan(name: String, expected: &Path) -> Case {
+    let file = shown(expected);
+    let fault = format!("{file} is an expected file with no input; add the input or remove it");
+    Case::faulty(name, expected.into(), fault)
 }
 
 fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {

@@ -1,7 +1,6 @@
 //! The programs that a problem's folder may hold, found by name.
 
 use super::{cases, names, visible_entries};
-use crate::process::os::is_executable;
 use crate::settings::Languages;
 use crate::text::{encoding, shown};
 use anyhow::{Result, bail};
@@ -58,11 +57,9 @@ impl Role {
             .partition(|file| file.is_dir() || languages.of(file).is_some());
         match if sources.is_empty() { &others[..] } else { &sources[..] } {
             [] => Ok(None),
-            [only] if sources.is_empty() && !is_executable(only) => bail!(
-                "{} is neither executable nor in a known language; \
-                 run `chmod +x` on it, or add its language to harness.toml",
-                shown(only)
-            ),
+            [only] if sources.is_empty() => {
+                languages.ensure_runnable(only).map(|()| Some(only.to_path_buf()))
+            }
             [only] => Ok(Some(only.to_path_buf())),
             [a, b, ..] => bail!("two {self}s: {} and {}; remove one", shown(a), shown(b)),
         }

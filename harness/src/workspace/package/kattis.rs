@@ -27,7 +27,7 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Folder> {
         "multi-pass",
         "submit-answer",
     ];
-    if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.to_string().as_str())) {
+    if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
         bail!("unknown problem type `{unknown}`; the known ones are {}", KINDS.join(", "));
     }
 
@@ -148,11 +148,7 @@ fn read_cases(
                 && sibling("in").is_none()
                 && !file.with_extension("in").is_symlink()
             {
-                let fault = format!(
-                    "{} is an expected file with no input; add the input or remove it",
-                    shown(file)
-                );
-                found.push(Case::faulty(name, file.clone(), fault));
+                found.push(cases::orphan(name, file));
             } else if has_extension(file, "in") {
                 let inherited = group_options(data, file.parent().unwrap_or(data), &mut groups)?;
                 let options = sibling("yaml").iter().try_fold(inherited, Options::overridden_by)?;
