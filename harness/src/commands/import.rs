@@ -164,7 +164,8 @@ impl Import<'_> {
                 shown(other)
             );
         }
-        // A single one is found by its name.
-        Ok(if places.len() > 1 { places } else { Vec::new() })
+        let is_found_by_name =
+            places.iter().all(|place| role.is_named_by(place, &self.workspace.languages));
+        Ok(if is_found_by_name { Vec::new() } else { places })
     }
 }

@@ -118,6 +118,7 @@ impl Workspace {
                 let own = &mut read.settings;
                 (own.checker, own.interactor, own.needs_checker, own.interactive) =
                     Default::default();
+                (own.validator_flags, own.case_validator_flags) = Default::default();
             }
             read = Folder { settings: layer.settings.over(&read.settings), ..layer };
         }

@@ -33,6 +33,14 @@ impl Role {
         }
     }
 
+    /// Whether a file by this name is taken for the program.
+    pub fn is_named_by(self, file: &Path, languages: &Languages) -> bool {
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_stray = NOT_PROGRAMS.contains(&extension.as_str()) || extension.ends_with('~');
+        file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(self.name()))
+            && (!is_stray || languages.of(file).is_some())
+    }
+
     /// A source file in `folder` with this name, or else an executable. One that can be neither
     /// built nor run is an error: judging without it could pass a wrong answer.
     pub fn find(self, folder: &Path, languages: &Languages) -> Result<Option<PathBuf>> {
@@ -45,10 +53,7 @@ impl Role {
         languages: &Languages,
     ) -> Result<Option<PathBuf>> {
         let is_candidate = |file: &&PathBuf| {
-            let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(self.name()))
-                && !NOT_PROGRAMS.contains(&extension.as_str())
-                && !extension.ends_with('~')
+            self.is_named_by(file, languages)
                 && (!file.is_dir() || is_source_folder(file, languages))
         };
         let (sources, others): (Vec<_>, Vec<_>) = files

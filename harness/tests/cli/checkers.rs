@@ -99,3 +99,11 @@ fn a_checker_is_found_by_name_and_never_passed_over() {
 fn a_checker_may_be_a_folder() {
     Lab::with_case("", "").script("cases/checker/run", "exit 1").judge("true", "").assert("WA");
 }
+
+#[test]
+fn a_checker_in_a_language_of_ones_own_is_found_whatever_its_extension() {
+    let lab = Lab::with_case("", "");
+    lab.write("cases/checker.d", "exit 1").judge("true", "").assert("AC");
+    lab.write("harness.toml", "[languages.d]\nextensions = ['d']\nrun = 'sh {source}'");
+    lab.judge("true", "").assert("WA");
+}

@@ -179,3 +179,12 @@ fn a_python_checker_brings_its_modules() {
     assert_eq!(lab.files("testdata/p")[..2], ["checker.py", "deep.py"]);
     assert!(lab.path("testdata/p/util.py").exists() && !lab.path("testdata/p/other.py").exists());
 }
+
+#[test]
+fn a_checker_that_its_name_would_not_find_is_named_in_the_settings() {
+    let lab = polygon("", "<checker><source path='check.exe'/></checker>");
+    lab.script("cases/check.exe", "exit 1").write("testdata/.keep", "");
+    lab.run("import p cases").success();
+    lab.run("import p cases").success();
+    lab.json("p -c 'echo 1.0'").assert("WA");
+}

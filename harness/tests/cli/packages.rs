@@ -148,3 +148,10 @@ fn a_polygon_checker_runs_or_is_stood_in_for() {
         .judge("echo 1.0", "")
         .assert("JE");
 }
+
+#[test]
+fn a_problems_validator_flags_do_not_reach_a_package() {
+    let lab = kattis("", "1.1\n", "1.0\n");
+    lab.write("testdata/p/problem.toml", "validator_flags = ['float_tolerance', '0.5']");
+    lab.json("p -d cases -c cat").assert("WA");
+}
