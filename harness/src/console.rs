@@ -1,6 +1,6 @@
 //! Messages and progress on stderr, and plain results on stdout. A closed stream never panics.
 
-use crate::text::inert_lines;
+use crate::text::escape_lines;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -13,7 +13,7 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// Prints a result.
 pub fn print(line: impl AsRef<str>) -> Result<()> {
-    print_bytes(format!("{}\n", inert_lines(line.as_ref())).as_bytes())
+    print_bytes(format!("{}\n", escape_lines(line.as_ref())).as_bytes())
 }
 
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
 }
 
 pub fn status(message: impl AsRef<str>) {
-    let _ = writeln!(io::stderr(), "{}", inert_lines(message.as_ref()));
+    let _ = writeln!(io::stderr(), "{}", escape_lines(message.as_ref()));
 }
 
 pub fn note(message: impl AsRef<str>) {
@@ -38,7 +38,7 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn labelled(style: Style, label: &str, message: &str) {
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", inert_lines(message));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", escape_lines(message));
 }
 
 /// A bar on a terminal, and nothing in a pipe. It clears itself when dropped.

@@ -1,41 +1,47 @@
 //! A local judge for competitive programming. `docs/architecture.md` is the map of the code.
 
 mod build;
+mod cases;
 mod cli;
 mod commands;
 mod companion;
 mod compare;
 mod console;
+mod folder;
+mod import;
 mod judge;
 mod model;
+mod names;
+mod os;
+mod package;
 mod process;
+mod program_files;
+mod programs;
 mod report;
 mod settings;
+mod store;
 mod stress;
 mod suite;
+mod task;
 mod text;
 mod workspace;
 
 use model::Outcome;
-use process::{HeadStart, cleanup};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // First of all, so that a launcher stays small.
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == process::LAUNCHER_ARGUMENT) {
-        return process::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
-    }
+    // A launcher is this same executable. It leaves here, before it has touched more memory.
+    os::serve_if_launcher();
     let invocation = cli::parse().unwrap_or_else(|error| error.exit());
-    let head_start = matches!(invocation.command, cli::Command::Test(_)).then(HeadStart::new);
-    let result = cleanup::on_signals().and_then(|()| commands::run(invocation));
-    drop(head_start);
-    cleanup::halt_if_signalled();
+    let result =
+        os::handle_interrupts().map_err(Into::into).and_then(|()| commands::run(invocation));
+    os::halt_if_interrupted();
     let outcome = result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, needs no explanation.
         if !console::is_closed_pipe(&error) {
             console::error(&error);
         }
-        Outcome::Trouble
+        Outcome::Error
     });
     ExitCode::from(outcome as u8)
 }

@@ -1,5 +1,6 @@
 //! Plain data that every layer shares. It does no I/O.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -40,7 +41,7 @@ impl Verdict {
         match self {
             // A case is skipped only after a failure, which sets the outcome.
             Self::Accepted | Self::Skipped => Outcome::Success,
-            Self::JudgeError | Self::Unchecked | Self::NoCases => Outcome::Trouble,
+            Self::JudgeError | Self::Unchecked | Self::NoCases => Outcome::Error,
             Self::WrongAnswer
             | Self::TimeLimit
             | Self::MemoryLimit
@@ -63,29 +64,29 @@ pub enum Outcome {
     Success = 0,
     SolutionFailed = 1,
     /// Something could not be judged or done.
-    Trouble = 2,
+    Error = 2,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub expected: Option<PathBuf>,
     /// Why these files cannot be judged, such as two expected files for one input.
-    pub fault: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Case {
     pub fn new(name: String, input: PathBuf, expected: Option<PathBuf>) -> Self {
-        Self { name, input, expected, fault: None }
+        Self { name, input, expected, error: None }
     }
 
-    pub fn faulty(name: String, file: PathBuf, fault: String) -> Self {
-        Self { name, input: file, expected: None, fault: Some(fault) }
+    pub fn broken(name: String, file: PathBuf, error: String) -> Self {
+        Self { name, input: file, expected: None, error: Some(error) }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Bytes(pub u64);
 
 impl Bytes {
@@ -107,7 +108,7 @@ impl fmt::Display for Bytes {
 }
 
 /// What a program and all its descendants consumed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -115,7 +116,7 @@ pub struct Usage {
 }
 
 /// A duration as people read it: `0.4 ms`, `120 ms`, `2.05 s`.
-pub fn readable(time: Duration) -> String {
+pub fn display_duration(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds if seconds < 0.01 => format!("{:.1} ms", seconds * 1e3),
         seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),

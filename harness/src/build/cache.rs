@@ -4,9 +4,8 @@
 //! runs can share the cache. Old builds are removed only by a run that finds itself alone.
 
 use super::depfile::Reads;
-use super::stamp::Stamp;
-use crate::process::TempDir;
-use crate::text::shown;
+use crate::os::{Stamp, TempDir};
+use crate::text::display_path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -59,7 +58,7 @@ impl Cache {
         let temporary = TempDir::new()?;
         let folder = temporary.path().to_owned();
         Self::at(&folder, Some(temporary))
-            .with_context(|| format!("cannot write in {}", shown(&folder)))
+            .with_context(|| format!("cannot write in {}", display_path(&folder)))
     }
 
     fn at(folder: &Path, temporary: Option<TempDir>) -> io::Result<Self> {
@@ -86,7 +85,7 @@ impl Cache {
             file.write_all(content)?;
             Ok(file.persist(path).map(drop)?)
         };
-        write().with_context(|| format!("cannot write {}", shown(path)))
+        write().with_context(|| format!("cannot write {}", display_path(path)))
     }
 
     /// Computes a text once for each key, across runs.
@@ -187,7 +186,7 @@ impl Build<'_> {
         let (hash, stamp) = (content_hash(file)?, Stamp::of(file)?);
         let is_untouched = match self.sources.iter().find(|(source, ..)| source == file) {
             Some(&(_, old_stamp, old_hash)) => (old_stamp, old_hash) == (Some(stamp), Some(hash)),
-            None => stamp.changed < self.began.changed,
+            None => stamp.is_older_than(self.began),
         };
         is_untouched.then_some(hash)
     }

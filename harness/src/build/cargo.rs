@@ -6,9 +6,10 @@
 use super::Target;
 use super::compiler::{BuildError, run_compiler};
 use super::recipe::{self, BINARY, Recipe, Word};
-use crate::process::{Program, Runner, find_executable};
+use crate::os::Program;
+use crate::process::{Runner, find_executable};
 use crate::settings::Language;
-use crate::text::{encoding, shown};
+use crate::text::{display_path, encoding};
 use anyhow::{Context, Result, anyhow};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -67,7 +68,7 @@ pub fn recipe(
 /// The manifest's `[dependencies]`, made to stand alone: nothing inherited, every path absolute.
 fn dependencies(manifest: &Path, root_manifest: &Path) -> Result<Table> {
     let read = |path: &Path| -> Result<DocumentMut> {
-        encoding::read_to_string(path)?.parse().with_context(|| shown(path))
+        encoding::read_to_string(path)?.parse().with_context(|| display_path(path))
     };
     let own = read(manifest).context("`cargo = true` takes its crates from this manifest")?;
     let mut standalone = Table::new();
@@ -84,7 +85,7 @@ fn dependencies(manifest: &Path, root_manifest: &Path) -> Result<Table> {
                 .iter()
                 .try_fold(root.as_item(), |item, key| item.get(key));
             let shared = shared.with_context(|| {
-                format!("{} lacks the dependency `{name}`", shown(root_manifest))
+                format!("{} lacks the dependency `{name}`", display_path(root_manifest))
             })?;
             (dependency, declared_in) = (with_features_of(shared, declared), root_manifest);
         }
@@ -116,8 +117,9 @@ impl Package {
         let cargo = find_executable("cargo".as_ref(), &recipe.folder)
             .context("`cargo` is needed for `cargo = true` and was not found; install it")?;
         // All such builds share one package folder, and with it the compiled crates.
-        let _turn =
-            self.prepare().with_context(|| format!("cannot write in {}", shown(&self.folder)))?;
+        let _turn = self
+            .prepare()
+            .with_context(|| format!("cannot write in {}", display_path(&self.folder)))?;
         let target = self.folder.join("target");
         let cargo = |verb: &str| -> Result<Program> {
             Ok(Program::new([&cargo])
@@ -146,7 +148,7 @@ impl Package {
         run_compiler(runner, &cargo("rustc")?.with_args(["--"]).with_args(flags), output)?;
         for file in [BINARY.into(), format!("{BINARY}.d")] {
             fs::rename(target.join("release").join(&file), output.join(&file))
-                .with_context(|| format!("Cargo left no {file} in {}", shown(&target)))?;
+                .with_context(|| format!("Cargo left no {file} in {}", display_path(&target)))?;
         }
         Ok(())
     }

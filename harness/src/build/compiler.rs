@@ -1,15 +1,16 @@
-//! Runs a compiler, and tells a fault in the source from one in the machine.
+//! Runs a compiler, and tells an error in the source from one in the machine.
 
 use crate::model::Bytes;
-use crate::process::{Fault, Limits, Program, Runner, os};
-use crate::text::{inert_lines, shown};
+use crate::os::{self, Limits, Program};
+use crate::process::{Failure, Runner};
+use crate::text::{display_path, escape_lines};
 use anyhow::anyhow;
 use std::path::Path;
 use std::time::Duration;
 
 pub const COMPILER_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(300),
-    wall: Duration::from_secs(300),
+    wall: Some(Duration::from_secs(300)),
     memory: Bytes::mib(4096),
     stack: Bytes::mib(64),
     output: Bytes::mib(64),
@@ -25,6 +26,12 @@ pub enum BuildError {
 }
 
 impl BuildError {
+    pub(super) fn has_two_mains(&self) -> bool {
+        const REPORTS: [&str; 3] =
+            ["multiple definition of `main'", "duplicate symbol: main", "duplicate symbol '_main'"];
+        matches!(self, Self::Compile(said) if REPORTS.iter().any(|report| said.contains(report)))
+    }
+
     pub(super) fn lacks_a_file(&self) -> bool {
         matches!(self, Self::Compile(said) if said.contains("No such file") || said.contains("file not found"))
     }
@@ -45,13 +52,13 @@ pub fn run_compiler(
     // A compiler that is killed leaves its temporary files, so they go where they will be removed.
     let compiler = compiler.clone().with_env("TMPDIR", output);
     let (finished, stdout) = runner.run(&compiler, COMPILER_LIMITS, None)?;
-    let Some(fault) = finished.fault() else { return Ok(()) };
-    let said = inert_lines([stdout.bytes(), finished.stderr.bytes()].concat());
-    // Neither is the source's fault. A linker on a full disk may crash without saying why.
+    let Some(failure) = finished.failure() else { return Ok(()) };
+    let said = escape_lines([stdout.bytes(), finished.stderr.bytes()].concat());
+    // A full disk or a missing linker is no compile error. On a full disk, a linker may just crash.
     if os::free_space(output).is_some_and(|free| free < ROOM_FOR_A_BUILD) {
         return Err(anyhow!(
             "the build failed on a full disk; free some space for {}",
-            shown(output.parent().unwrap_or(output))
+            display_path(output.parent().unwrap_or(output))
         )
         .into());
     }
@@ -74,8 +81,8 @@ pub fn run_compiler(
         lines.truncate(SHOWN_LINES);
         lines.push("… the compiler said more".into());
     }
-    if lines.is_empty() || !matches!(fault, Fault::Status(_)) {
-        lines.push(format!("the compiler failed: {}", finished.describe(fault)));
+    if lines.is_empty() || !matches!(failure, Failure::Status(_)) {
+        lines.push(format!("the compiler failed: {}", finished.describe(failure)));
     }
     Err(BuildError::Compile(lines.join("\n")))
 }

@@ -1,7 +1,6 @@
 //! What a compiler read, from the makefile rule that rustc, Cargo, gcc and clang can write.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
+use crate::os;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +29,7 @@ impl Reads {
 }
 
 /// The words after the colon of the first rule.
-fn prerequisites(mut text: &[u8]) -> Option<Vec<OsString>> {
+fn prerequisites(mut text: &[u8]) -> Option<Vec<PathBuf>> {
     let mut words = vec![Vec::new()];
     loop {
         text = match text {
@@ -48,7 +47,9 @@ fn prerequisites(mut text: &[u8]) -> Option<Vec<OsString>> {
         };
     }
     let colon = words.iter().position(|word| word.ends_with(b":"))?;
-    Some(words.drain(colon + 1..).filter(|word| !word.is_empty()).map(OsString::from_vec).collect())
+    Some(
+        words.drain(colon + 1..).filter(|word| !word.is_empty()).map(os::path_from_bytes).collect(),
+    )
 }
 
 #[cfg(test)]
@@ -58,6 +59,9 @@ mod tests {
     #[test]
     fn reads_escapes_and_continued_lines() {
         let rule = b"/my dir/main: a\\ b.c \\\n /x\\#$$.h  last.h\n\nother: ignored\n";
-        assert_eq!(prerequisites(rule).unwrap(), ["a b.c", "/x#$.h", "last.h"]);
+        assert_eq!(
+            prerequisites(rule).unwrap(),
+            ["a b.c", "/x#$.h", "last.h"].map(std::path::Path::new)
+        );
     }
 }

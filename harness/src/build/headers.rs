@@ -1,6 +1,6 @@
 //! What a C or C++ build depends on beyond the headers that it read.
 
-use super::stamp::Stamp;
+use crate::os::Stamp;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};

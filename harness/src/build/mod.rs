@@ -7,16 +7,17 @@ mod compiler;
 mod depfile;
 mod folder;
 mod headers;
+mod read_log;
 mod recipe;
-mod stamp;
 mod toolchain;
 
 pub use compiler::BuildError;
-pub use stamp::{ReadLog, Stamp};
+pub use read_log::ReadLog;
 
-use crate::process::{Program, Runner, find_executable};
-use crate::settings::{Edition, Language, Languages, Settings};
-use crate::text::shown;
+use crate::os::Program;
+use crate::process::{Runner, find_executable};
+use crate::settings::{Edition, Language, Languages};
+use crate::text::display_path;
 use anyhow::{Context, anyhow};
 use cache::Cache;
 use compiler::run_compiler;
@@ -37,16 +38,6 @@ pub struct Target {
     /// The source is a lone copy of this file, to be built with the flags that a judge adds.
     pub copy_of: Option<PathBuf>,
     pub rustc: Option<PathBuf>,
-}
-
-impl Target {
-    pub fn new(source: &Path, settings: &Settings) -> Self {
-        Self {
-            source: source.into(),
-            edition: settings.edition.unwrap_or_default(),
-            ..Self::default()
-        }
-    }
 }
 
 pub struct Built {
@@ -91,11 +82,11 @@ impl<'a> Builder<'a> {
     ) -> Result<Built, BuildError> {
         let source = &target.source;
         let metadata =
-            source.metadata().with_context(|| format!("cannot read {}", shown(source)))?;
+            source.metadata().with_context(|| format!("cannot read {}", display_path(source)))?;
         let recipe = match self.languages.of(source) {
             _ if metadata.is_dir() => folder::recipe(target, self.base, self.languages)?,
             _ if !metadata.is_file() => {
-                return Err(anyhow!("{} is not a regular file", shown(source)).into());
+                return Err(anyhow!("{} is not a regular file", display_path(source)).into());
             }
             Some(language) => self.recipe(language, target)?,
             None => {
@@ -106,7 +97,10 @@ impl<'a> Builder<'a> {
         let (output, reads) = match recipe.compiler() {
             None => (PathBuf::new(), Reads::of(recipe.sources.clone())),
             Some(_) => self.compile_if_changed(runner, &recipe, &|| {
-                announce(format!("compiling {}", shown(target.copy_of.as_ref().unwrap_or(source))))
+                announce(format!(
+                    "compiling {}",
+                    display_path(target.copy_of.as_ref().unwrap_or(source))
+                ))
             })?,
         };
         let mut program = recipe.program(&output)?;
@@ -119,7 +113,7 @@ impl<'a> Builder<'a> {
 
     fn recipe(&self, language: &Language, target: &Target) -> anyhow::Result<Recipe> {
         match &target.manifest {
-            Some(manifest) if language.is_rust() => {
+            Some(manifest) if language.uses_rustc => {
                 cargo::recipe(language, target, manifest, self.cache()?.folder())
             }
             _ => Ok(Recipe::new(language, target, vec![target.source.clone()], self.base)),
@@ -158,6 +152,10 @@ impl<'a> Builder<'a> {
                 .chain(recipe.sources[0].parent());
             self.log.record(&recipe.sources[0], &folders.map(Into::into).collect::<Vec<_>>());
         }
+        if compiled.as_ref().is_err_and(BuildError::has_two_mains) && recipe.sources.len() > 1 {
+            let folder = display_path(recipe.sources[0].parent().unwrap_or(self.base));
+            return Err(anyhow!("{folder} is built as one program, but several of its sources have a `main`; name one file").into());
+        }
         compiled?;
         recipe.program(build.output()).context("the build left nothing to run")?;
         Ok((build.finish(&key, &reads, &rivals(&reads.files))?, reads))
@@ -173,7 +171,7 @@ pub fn command(words: &[String]) -> anyhow::Result<Program> {
         .with_context(|| {
             format!(
                 "cannot run `{}`: no such executable; check its path and permissions",
-                shown(&name)
+                display_path(&name)
             )
         })?
         .into();

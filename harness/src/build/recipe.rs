@@ -3,12 +3,12 @@
 use super::cargo::Package;
 use super::depfile::Reads;
 use super::{Target, headers};
-use crate::process::{Program, find_executable};
+use crate::os::Program;
+use crate::process::find_executable;
 use crate::settings::Language;
-use crate::text::shown;
+use crate::text::display_path;
 use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 pub const BINARY: &str = "main";
@@ -66,12 +66,12 @@ impl Word {
     }
 
     fn fill(&self, output: &Path) -> OsString {
-        let bytes = self.0.iter().flat_map(|piece| match piece {
-            Piece::Text(text) => text.as_bytes().to_vec(),
-            Piece::Binary => output.join(BINARY).into_os_string().into_vec(),
-            Piece::OutputFolder => output.as_os_str().as_bytes().to_vec(),
-        });
-        OsString::from_vec(bytes.collect())
+        let filled = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Binary => output.join(BINARY).into(),
+            Piece::OutputFolder => output.into(),
+        };
+        self.0.iter().map(filled).collect()
     }
 }
 
@@ -115,7 +115,7 @@ impl Recipe {
         let short: Vec<&Path> = sources.iter().map(|source| shortened(source, base)).collect();
         let mut build = expand(&language.build, &short);
         if let (Some(rustc), Some(compiler), true) =
-            (&target.rustc, build.first_mut(), language.is_rust())
+            (&target.rustc, build.first_mut(), language.uses_rustc)
         {
             *compiler = Word::literal(rustc);
         }
@@ -156,8 +156,8 @@ impl Recipe {
             format!(
                 "`{}` is needed to {verb} {} and was not found; \
                  install it, or change `{verb}` for this language in harness.toml",
-                shown(&name),
-                shown(&self.sources[0])
+                display_path(&name),
+                display_path(&self.sources[0])
             )
         })?;
         *name = found.into();
@@ -182,6 +182,6 @@ impl Recipe {
 /// The path that the compiler is given, and so the one in its messages and in panics.
 fn shortened<'a>(source: &'a Path, base: &Path) -> &'a Path {
     let looks_like_flag =
-        |path: &Path| matches!(path.as_os_str().as_bytes().first(), Some(b'-' | b'@'));
+        |path: &Path| matches!(path.as_os_str().as_encoded_bytes().first(), Some(b'-' | b'@'));
     source.strip_prefix(base).ok().filter(|path| !looks_like_flag(path)).unwrap_or(source)
 }

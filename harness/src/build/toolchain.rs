@@ -3,9 +3,9 @@
 use super::cache::Cache;
 use super::compiler::COMPILER_LIMITS;
 use super::recipe::Recipe;
-use super::stamp::Stamp;
-use crate::process::{Program, Runner};
-use crate::text::{inert_lines, shown};
+use crate::os::{Program, Stamp};
+use crate::process::Runner;
+use crate::text::{display_path, escape_lines};
 use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -62,11 +62,11 @@ impl Toolchains {
 fn ask(runner: &mut Runner, question: &Program) -> Result<Vec<u8>> {
     let (finished, stdout) = runner.run(question, COMPILER_LIMITS, None)?;
     let answer = [stdout.bytes(), finished.stderr.bytes()].concat();
-    if let Some(complaint) = finished.complaint() {
+    if let Some(error) = finished.error() {
         bail!(
-            "{} cannot tell its version ({complaint})\n{}",
-            shown(&question.argv[0]),
-            inert_lines(answer)
+            "{} cannot tell its version ({error})\n{}",
+            display_path(&question.argv[0]),
+            escape_lines(answer)
         );
     }
     Ok(answer)

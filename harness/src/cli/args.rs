@@ -1,7 +1,7 @@
 //! Every command and flag, with its help.
 
+use super::JudgingArgs;
 use crate::report::Format;
-use crate::settings::{Compare, Epsilon, Mebibytes, Protocol, Seconds};
 use clap::{Args, Parser, Subcommand, ValueHint};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -104,45 +104,6 @@ pub struct TestArgs {
     /// The form of the report
     #[arg(long, value_enum, default_value_t, help_heading = "Running")]
     pub format: Format,
-}
-
-/// The flags that stand for settings.
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Judging")]
-pub struct JudgingArgs {
-    /// CPU time [default: 2]
-    #[arg(short, long, value_name = "SECONDS", allow_negative_numbers = true)]
-    pub time_limit: Option<Seconds>,
-    /// Peak resident memory, and the stack size [default: 256]
-    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
-    pub memory_limit: Option<Mebibytes>,
-    /// Size of the output [default: 64, or twice the expected file if that is more]
-    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
-    pub output_limit: Option<Mebibytes>,
-    /// How outputs are compared [default: tokens]
-    #[arg(long, value_enum, value_name = "MODE")]
-    pub compare: Option<Compare>,
-    /// Let ASCII letters differ in case
-    #[arg(long)]
-    pub ignore_case: bool,
-    /// Let decimals differ by this much, absolute or relative; two integers must still be equal
-    #[arg(short = 'e', long, value_name = "EPS", allow_negative_numbers = true)]
-    pub tolerance: Option<Epsilon>,
-    /// A source file or an executable that decides each case
-    #[arg(long, value_name = "FILE")]
-    pub checker: Option<PathBuf>,
-    /// A source file or an executable that talks to the solution
-    #[arg(long, value_name = "FILE")]
-    pub interactor: Option<PathBuf>,
-    /// How the checker or interactor is called [default: testlib]
-    #[arg(long, value_enum)]
-    pub protocol: Option<Protocol>,
-    /// Build with overflow checks and debug assertions, or sanitizers for C and C++
-    #[arg(long)]
-    pub debug: bool,
-    /// How many cases run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", help_heading = "Running")]
-    pub jobs: Option<NonZeroUsize>,
 }
 
 #[derive(Args)]

@@ -1,13 +1,16 @@
 //! `harness add`: saves one case.
 
-use super::builder;
 use crate::cli::AddArgs;
-use crate::console;
+use crate::folder::Role;
 use crate::process::{Cancel, Pool};
+use crate::programs::{Programs, builder};
 use crate::settings::Settings;
+use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::stress::Jury;
-use crate::text::{encoding, inert, shown};
-use crate::workspace::{CaseTexts, Changes, Content, Existing, Role, Workspace, names};
+use crate::task::{BuildOptions, Cleaning, Limits};
+use crate::text::{display_path, encoding, escape_control};
+use crate::workspace::Workspace;
+use crate::{console, names};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -21,30 +24,40 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let (name, force) = (&args.name, args.writing.force);
     names::check_problem(name)?;
     names::check_case(&args.case)?;
-    workspace.ensure_has(name)?;
-    let folder = workspace.folder_of(name);
-    let read = workspace.read_folders(std::slice::from_ref(&folder))?;
+    let problem = workspace.describe(name, Settings::default())?;
     workspace.ensure_plain(name)?;
-    let old = read.cases.iter().find(|case| case.name.eq_ignore_ascii_case(&args.case));
+    let (folder, settings) = (workspace.folder_of(name), &problem.settings);
+    let old = problem.cases.iter().find(|case| case.name.eq_ignore_ascii_case(&args.case));
 
     let (input, mut expected) = read_texts(args)?;
-    if expected.is_none() {
-        expected = ask_reference(workspace, args, &read.settings, &input)?;
+    let asks_reference = expected.is_none()
+        && !settings.is_interactive()
+        && workspace.jury_program(name, Role::Reference)?.is_some();
+    if asks_reference {
+        expected =
+            consult_jury(workspace, args, settings, &input, &[Role::Validator, Role::Reference])?;
+    } else if let Err(doubt) = consult_jury(workspace, args, settings, &input, &[Role::Validator]) {
+        console::note(format!("{doubt:#}"));
     }
     let has_expected = expected.is_some();
-    let mut changes = Changes::default();
+    let mut changes = Changes::new(&workspace.root);
     let texts = CaseTexts { input: Content::Bytes(input), expected: expected.map(Content::Bytes) };
     let is_changed =
         changes.write_case(&folder, &args.case, old, texts, Existing::Refuse.unless(force))?;
     changes.apply()?;
     let verb = if is_changed { "saved" } else { "already have" };
-    console::print(format!("{verb} the case {} in {}", inert(&args.case), shown(&folder)))?;
-    if !has_expected && !read.settings.is_interactive() && !read.settings.checks_without_expected()
-    {
+    console::print(format!(
+        "{verb} the case {} in {}",
+        escape_control(&args.case),
+        display_path(&folder)
+    ))?;
+    let needs_expected =
+        problem.task().map_or(!settings.is_interactive(), |task| task.grader.needs_expected());
+    if !has_expected && needs_expected {
         console::note(format!(
             "no expected text was given and `{name}` has no reference, so only the input is saved; \
              put the answer in {}",
-            shown(folder.join(format!("{}.out", args.case)))
+            display_path(folder.join(format!("{}.out", args.case)))
         ));
     }
     Ok(())
@@ -82,11 +95,11 @@ fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     source
         .take(LARGEST + 1)
         .read_to_end(&mut text)
-        .with_context(|| format!("cannot read {}", shown(path)))?;
+        .with_context(|| format!("cannot read {}", display_path(path)))?;
     ensure!(
         text.len() as u64 <= LARGEST,
         "{} holds more than 1 GiB, which is too much for a case",
-        shown(path)
+        display_path(path)
     );
     ensure!(
         !is_pasted || text.split(|&byte| byte == b'\n').all(|line| line.len() < TERMINAL_LINE),
@@ -95,27 +108,26 @@ fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// The reference's answer, if there is a reference. It is only asked about a valid input.
-fn ask_reference(
+/// Asks those of `roles` that the problem has: the validator first, whose rejection is an error,
+/// and then the reference, whose answer is returned.
+fn consult_jury(
     workspace: &Workspace,
     args: &AddArgs,
     settings: &Settings,
     input: &[u8],
+    roles: &[Role],
 ) -> Result<Option<Vec<u8>>> {
-    if settings.is_interactive() || workspace.program(&args.name, Role::Reference)?.is_none() {
-        return Ok(None);
-    }
+    let targets = Jury::targets(workspace, &args.name, roles, BuildOptions::resolve(settings))?;
     let (builder, mut pool) = (builder(workspace), Pool::new(None, Cancel::default()));
-    let roles = [Role::Reference, Role::Validator];
-    let (jury, _) =
-        Jury::build(workspace, &builder, &mut pool, &args.name, settings, &roles, Vec::new())?;
+    let programs = Programs::build(&builder, &mut pool, targets.values().cloned().collect())?;
+    let cleaning = *Cleaning::resolve(settings).of(&args.case);
+    let jury = Jury::new(&programs, &targets, Limits::resolve(settings), cleaning)?;
     let runner = pool.runner();
-    let typed = runner.file_holding("typed", input)?;
-    let input = jury.cleaned(runner, &typed)?;
+    let input = runner.file_holding("typed", input)?;
     if let Some(objection) = jury.objection(runner, &input)? {
-        bail!(
-            "the validator rejects this input ({objection}); mend one of the two, or give --expected to save it anyway"
-        );
+        let can_insist = roles.contains(&Role::Reference);
+        let advice = if can_insist { ", or give --expected to save it anyway" } else { "" };
+        bail!("the validator rejects this input ({objection}); mend one of the two{advice}");
     }
     let answer = jury.answer(runner, &input).context("nothing was saved")?;
     Ok(answer.map(std::fs::read).transpose()?)

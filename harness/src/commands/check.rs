@@ -1,78 +1,81 @@
 //! `harness check`: judges a lone copy of the solution, built as the judge will build it.
 
-use super::{Repeater, builder, settings_from};
+use super::repeat::Repeater;
 use crate::build::{Built, Target};
-use crate::cli::CheckArgs;
+use crate::cli::{CheckArgs, flag_words};
 use crate::console;
-use crate::judge::{Blocker, Programs, solution_target};
+use crate::judge::Refusal;
 use crate::model::{Bytes, Case, Outcome, Verdict};
-use crate::process::{Cancel, Pool, Program, TempDir, find_executable};
-use crate::report::{Format, Report};
-use crate::suite::{self, Entry};
-use crate::text::{inert, shown};
+use crate::os::{Program, TempDir};
+use crate::process::{Cancel, Pool, find_executable};
+use crate::programs::{Programs, builder, grader_targets, solution_target};
+use crate::report::{self, Format};
+use crate::suite::{self, Entry, Suite};
+use crate::text::{display_path, escape_control};
 use crate::workspace::{Problem, Workspace};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-pub fn run(workspace: &Workspace, args: &CheckArgs, repeater: &Repeater) -> Result<Outcome> {
-    let (problem, source) = workspace.sound_problem(&args.name, settings_from(&args.judging)?)?;
-    let settings = &problem.settings;
-    let text = fs::read(&source).with_context(|| format!("cannot read {}", shown(&source)))?;
+pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Result<Outcome> {
+    let problem = workspace.require_problem(&args.name, args.judging.settings()?)?;
+    let task = &problem.task.clone().map_err(Error::msg)?;
+    let source = workspace.solution_of(&args.name)?;
+    let text = fs::read(source).with_context(|| format!("cannot read {}", display_path(source)))?;
+    let repeater = Repeater::new(
+        [flag_words("--rustc", args.rustc.as_ref()), args.judging.words()].concat(),
+        root,
+    );
     let repeat = |problem: &Problem, _: &Case| repeater.check(&problem.name);
-    let report = Report::new(Format::Human, false, std::slice::from_ref(&problem), &repeat);
+    let suite = Suite {
+        report: report::new(Format::Human, false, [&problem], &repeat),
+        out: if args.print { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout()) },
+        fail_fast: false,
+        started: Instant::now(),
+    };
 
-    // The folder goes before the builder does, which then forgets the copy's build.
+    // The copy is dropped before the builder, whose cache then removes the build of a missing file.
     let builder = builder(workspace);
     let empty = TempDir::new()?;
     let copy = empty.path().join(source.file_name().unwrap_or_default());
-    fs::write(&copy, &text).with_context(|| format!("cannot write {}", shown(&copy)))?;
+    fs::write(&copy, &text).with_context(|| format!("cannot write {}", display_path(&copy)))?;
     let target = Target {
-        rustc: args
-            .rustc
-            .as_deref()
-            .map(|rustc| compiler(workspace, rustc, &source))
-            .transpose()?,
-        copy_of: Some(source.clone()),
-        ..solution_target(workspace, &copy, settings)
+        rustc: args.rustc.as_deref().map(|rustc| compiler(workspace, rustc, source)).transpose()?,
+        copy_of: Some(source.into()),
+        ..solution_target(workspace, &copy, task.build)
     };
-    let mut pool = Pool::new(settings.jobs, Cancel::default());
-    let targets = Programs::jury_targets(settings).chain([target.clone()]).collect();
+    let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), Cancel::default());
+    let targets = grader_targets(task).chain([target.clone()]).collect();
     let programs = Programs::build(&builder, &mut pool, targets)?;
 
-    let (size, limit) = (Bytes(text.len() as u64), settings.source_size());
+    let (size, limit) = (Bytes(text.len() as u64), task.limits.source);
     let solution = match programs.solution(&target) {
         _ if size > limit => Err(unfit(format!(
             "{} has {} bytes, and the judge takes {} ({limit}); shorten it, or raise `source_limit`",
-            shown(&source),
+            display_path(source),
             size.0,
             limit.0
         ))),
         Ok(built) => self_contained(built, &copy),
-        Err(Blocker { verdict, message }) => {
-            let message = message.replace(&shown(&copy), &shown(&source));
-            Err(Blocker::new(
+        Err(Refusal { verdict, message }) => {
+            let message = message.replace(&display_path(&copy), &display_path(source));
+            Err(Refusal::new(
                 verdict,
-                format!("a lone copy of {} does not build:\n{message}", shown(&source)),
+                format!("a lone copy of {} does not build:\n{message}", display_path(source)),
             ))
         }
     };
-    let judge = programs.judge_of(solution, settings);
-    let entry = match judge {
-        Ok(judge) => Entry::new(&problem, || Ok(judge)),
-        Err(blocker) => Entry::blocked(&problem, blocker),
-    };
-    let outcome = suite::run(
-        &[entry],
-        &mut pool,
-        false,
-        if args.print { report.on_stderr() } else { report },
-    )?;
+    let judge = programs.judge_of(task, solution);
+    let judge = judge.and_then(|judge| suite::ensure_cases(&problem).map(|()| judge));
+    let outcome = suite.run(&[Entry { problem: &problem, judge }], &mut pool)?;
 
     let answer = match outcome {
-        Outcome::Success => format!("{} is ready to submit ({size} of {limit})", shown(&source)),
-        Outcome::SolutionFailed => format!("{} is not ready to submit", shown(&source)),
-        Outcome::Trouble => format!("{} could not be checked in full", shown(&source)),
+        Outcome::Success => {
+            format!("{} is ready to submit ({size} of {limit})", display_path(source))
+        }
+        Outcome::SolutionFailed => format!("{} is not ready to submit", display_path(source)),
+        Outcome::Error => format!("{} could not be checked in full", display_path(source)),
     };
     if !args.print {
         console::print(answer)?;
@@ -86,22 +89,25 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, repeater: &Repeater) -> Resu
 }
 
 fn compiler(workspace: &Workspace, rustc: &Path, source: &Path) -> Result<PathBuf> {
-    let is_rust = workspace.languages.of(source).is_some_and(|language| language.is_rust());
-    ensure!(is_rust, "--rustc is for Rust, which {} is not", shown(source));
+    let is_rust = workspace.languages.of(source).is_some_and(|language| language.uses_rustc);
+    ensure!(is_rust, "--rustc is for Rust, which {} is not", display_path(source));
     find_executable(rustc.as_os_str(), &std::env::current_dir()?).with_context(|| {
-        format!("--rustc {}: no such executable; give the path of a Rust compiler", shown(rustc))
+        format!(
+            "--rustc {}: no such executable; give the path of a Rust compiler",
+            display_path(rustc)
+        )
     })
 }
 
 /// The judge would answer with a compile error.
-fn unfit(reason: String) -> Blocker {
-    Blocker::new(Verdict::CompileError, reason)
+fn unfit(reason: String) -> Refusal {
+    Refusal::new(Verdict::CompileError, reason)
 }
 
 /// An absolute path, or a variable that is set here, lets even a lone copy compile.
-fn self_contained(built: &Built, copy: &Path) -> Result<Program, Blocker> {
+fn self_contained(built: &Built, copy: &Path) -> Result<Program, Refusal> {
     let others: Vec<String> =
-        built.reads.files.iter().filter(|file| *file != copy).map(shown).collect();
+        built.reads.files.iter().filter(|file| *file != copy).map(display_path).collect();
     if !others.is_empty() {
         let others = others.join(", ");
         return Err(unfit(format!(
@@ -112,7 +118,7 @@ fn self_contained(built: &Built, copy: &Path) -> Result<Program, Blocker> {
     if let Some(name) = built.reads.variables.iter().find(is_local) {
         return Err(unfit(format!(
             "it reads the variable {} while compiling, which the judge lacks; unset it here",
-            inert(name)
+            escape_control(name)
         )));
     }
     Ok(built.program.clone())

@@ -2,8 +2,10 @@
 
 use crate::console;
 use crate::model::Outcome;
-use crate::text::{counted, inert, shown};
-use crate::workspace::{Overrides, Workspace};
+use crate::settings::Settings;
+use crate::task::ensure_supported;
+use crate::text::{counted, display_path, escape_control};
+use crate::workspace::Workspace;
 use anyhow::Result;
 
 pub fn run(workspace: &Workspace) -> Result<Outcome> {
@@ -11,23 +13,23 @@ pub fn run(workspace: &Workspace) -> Result<Outcome> {
     if names.is_empty() {
         console::status("no problems yet; make one with `harness new NAME`");
     }
-    let width = names.iter().map(|name| inert(name).chars().count()).max().unwrap_or(0);
+    let width = names.iter().map(|name| escape_control(name).chars().count()).max().unwrap_or(0);
     let mut outcome = Outcome::Success;
     for name in names {
-        let problem = workspace.problem(name, &Overrides::default());
-        let solution = problem
-            .solution
-            .as_ref()
-            .err()
-            .cloned()
-            .or(problem.source().map(shown))
-            .unwrap_or_default();
-        if problem.solution.is_err() && !workspace.solutions_of(name).is_empty() {
-            outcome = Outcome::Trouble;
+        let (solution, problem) = match workspace.describe(name, Settings::default()) {
+            Ok(problem) => {
+                let supported = ensure_supported(&Settings::default(), &problem.unsupported);
+                (supported.and(workspace.solution_of(name)), problem)
+            }
+            Err(error) => (Err(error), Default::default()),
+        };
+        if solution.is_err() && !workspace.solutions_of(name).is_empty() {
+            outcome = Outcome::Error;
         }
+        let solution = solution.map_or_else(|error| format!("{error:#}"), display_path);
         let cases = counted(problem.cases.len(), "case");
-        let url = problem.settings.url.as_ref().map(inert).unwrap_or_default();
-        console::print(format!("{:width$}  {cases:>10}  {solution}  {url}", inert(name)))?;
+        let url = problem.settings.url.as_ref().map(escape_control).unwrap_or_default();
+        console::print(format!("{:width$}  {cases:>10}  {solution}  {url}", escape_control(name)))?;
     }
     Ok(outcome)
 }

@@ -1,11 +1,13 @@
 //! `harness listen`: turns each problem that the browser sends into a solution and its samples.
 
 use crate::cli::ListenArgs;
-use crate::companion::{Refusal, Sent, Server};
+use crate::companion::{BadRequest, CompanionProblem, Server};
 use crate::console;
-use crate::settings::{Scope, Settings, merge_into_toml};
-use crate::text::{counted, inert, shown};
-use crate::workspace::{CaseTexts, Changes, Content, Existing, Folder, PROBLEM_FILE, Workspace};
+use crate::folder::PROBLEM_FILE;
+use crate::settings::{Merged, Scope, Settings, merge_into_toml};
+use crate::store::{CaseTexts, Changes, Content, Existing};
+use crate::text::{counted, display_path, escape_control};
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use std::sync::Mutex;
 
@@ -23,40 +25,43 @@ pub fn run(workspace: &Workspace, args: &ListenArgs) -> Result<()> {
     let turn = Mutex::new(());
     server.serve(
         |body| {
-            let sent = Sent::parse(body)
-                .map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))?;
+            let sent = CompanionProblem::parse(body)
+                .map_err(|error| BadRequest::malformed(format!("it is not a problem: {error}")))?;
             let _turn = turn.lock();
             let saved =
                 Workspace::require(Some(&workspace.root)).and_then(|now| save(&now, &sent, args));
-            saved.map_err(|error| Refusal::not_saved(format!("{error:#}")))
+            saved.map_err(|error| BadRequest::not_saved(format!("{error:#}")))
         },
-        |refusal| console::note(format!("refused a request: {}", inert(&refusal.reason))),
+        |bad_request| {
+            console::note(format!("refused a request: {}", escape_control(&bad_request.reason)))
+        },
     );
     Ok(())
 }
 
-fn save(workspace: &Workspace, sent: &Sent, args: &ListenArgs) -> Result<()> {
+fn save(workspace: &Workspace, sent: &CompanionProblem, args: &ListenArgs) -> Result<()> {
     ensure!(sent.tests.len() <= MOST_SAMPLES, "it has more than {MOST_SAMPLES} samples");
     let settings = sent.settings();
     let name = name_for(workspace, sent, &settings)?;
     let folder = workspace.folder_of(&name);
-    let mut changes = Changes::default();
+    let mut changes = Changes::new(&workspace.root);
 
     let solution = match workspace.solutions_of(&name).first() {
-        Some(path) => format!("kept {}", shown(path)),
+        Some(path) => format!("kept {}", display_path(path)),
         None => {
             let (path, content) =
                 workspace.new_solution(&name, workspace.language(args.language.as_deref())?)?;
             changes.write(path.clone(), content, Existing::Keep)?;
-            format!("made {}", shown(path))
+            format!("made {}", display_path(path))
         }
     };
     let settings_path = folder.join(PROBLEM_FILE);
-    let (text, mut kept) = merge_into_toml(&settings_path, &settings, &[], args.force)?;
+    let Merged { text, conflicts: mut kept } =
+        merge_into_toml(&settings_path, &settings, args.force)?;
     if let Some(text) = text {
         changes.write(settings_path, Content::text(text), Existing::Replace)?;
     }
-    let old_cases = Folder::read(&folder, &workspace.languages)?.cases;
+    let old_cases = workspace.read_folder(&folder, Vec::new())?.cases;
     for (sample, number) in sent.tests.iter().zip(1..) {
         let case = format!("sample/{number}");
         let old = old_cases.iter().find(|old| old.name == case);
@@ -80,25 +85,27 @@ fn save(workspace: &Workspace, sent: &Sent, args: &ListenArgs) -> Result<()> {
     if settings.is_interactive() {
         console::note(format!(
             "{name} is interactive; to judge it, add an interactor to {}",
-            shown(&folder)
+            display_path(&folder)
         ));
     }
-    if !sent.files().is_empty() {
-        let files = inert(sent.files().join(" and "));
+    let files: Vec<_> =
+        settings.input_file.iter().chain(&settings.output_file).map(escape_control).collect();
+    if !files.is_empty() {
         console::note(format!(
-            "{name}: file I/O is not supported; the judge uses {files}, the harness stdin and stdout"
+            "{name}: file I/O is not supported; the judge uses {}, so the problem is JE here",
+            files.join(" and ")
         ));
     }
     Ok(())
 }
 
 /// The name that this problem already has, even if the user changed it, or else a free one.
-fn name_for(workspace: &Workspace, sent: &Sent, settings: &Settings) -> Result<String> {
+fn name_for(workspace: &Workspace, sent: &CompanionProblem, settings: &Settings) -> Result<String> {
     let suggested = sent.suggested_name();
     let is_same = |name: &&str| {
         let Ok(own) = Settings::read(&workspace.folder_of(name).join(PROBLEM_FILE), Scope::Problem)
         else {
-            // The fault in it is reported when it is merged.
+            // The error in that file is reported when settings are merged into it.
             return *name == suggested;
         };
         if own.url.is_none() && own.title.is_none() {

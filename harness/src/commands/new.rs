@@ -2,8 +2,9 @@
 
 use crate::cli::NewArgs;
 use crate::console;
-use crate::text::shown;
-use crate::workspace::{Changes, Existing, Workspace};
+use crate::store::{Changes, Existing};
+use crate::text::display_path;
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 
 pub fn run(workspace: &Workspace, args: &NewArgs) -> Result<()> {
@@ -15,14 +16,18 @@ pub fn run(workspace: &Workspace, args: &NewArgs) -> Result<()> {
         ensure!(
             *old == path,
             "`{name}` already has the solution {}; rename or remove it first",
-            shown(old)
+            display_path(old)
         );
-        ensure!(args.writing.force, "{} already exists; pass --force to replace it", shown(old));
+        ensure!(
+            args.writing.force,
+            "{} already exists; pass --force to replace it",
+            display_path(old)
+        );
     }
     let folder = workspace.folder_of(name);
-    let mut changes = Changes::default();
+    let mut changes = Changes::new(&workspace.root);
     changes.write(path.clone(), content, Existing::Refuse.unless(args.writing.force))?;
     changes.make_folder(folder.clone());
     changes.apply()?;
-    console::print(format!("made {}; its cases go in {}", shown(path), shown(folder)))
+    console::print(format!("made {}; its cases go in {}", display_path(path), display_path(folder)))
 }

@@ -1,10 +1,11 @@
 //! Writes the shell command that judges one case again.
 
+use crate::cli::flag_words;
 use crate::model::Case;
-use crate::text::inert;
-use crate::workspace::names::Pattern;
+use crate::names::Pattern;
+use crate::text::escape_control;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 pub struct Repeater {
     /// How the harness was started.
@@ -13,7 +14,9 @@ pub struct Repeater {
 }
 
 impl Repeater {
-    pub fn new(flags: Vec<OsString>) -> Self {
+    /// `flags` are those that bear on a verdict.
+    pub fn new(mut flags: Vec<OsString>, root: Option<&Path>) -> Self {
+        flags.extend(flag_words("--root", root));
         let is_from_cargo =
             std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "harness");
         let program = match std::env::args_os().next() {
@@ -45,8 +48,8 @@ impl Repeater {
 
 /// One word for a shell, with nothing in it that a terminal would act on.
 fn quoted(word: &OsStr) -> String {
-    let bytes = word.as_bytes();
-    let text = inert(bytes);
+    let bytes = word.as_encoded_bytes();
+    let text = escape_control(bytes);
     if text.as_bytes() == bytes {
         return shlex::try_quote(&text).map_or(text.clone(), Into::into);
     }

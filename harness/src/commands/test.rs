@@ -1,18 +1,20 @@
 //! `harness test`: selects problems and cases, builds, and judges.
 
-use super::{Repeater, builder, settings_from, watch};
+use super::repeat::Repeater;
 use crate::build::Builder;
-use crate::cli::{Shard, TestArgs};
-use crate::judge::Programs;
+use crate::cli::{Shard, TestArgs, flag_words};
+use crate::folder::archive;
 use crate::model::{Case, Outcome};
+use crate::names::Pattern;
 use crate::process::{Cancel, Pool};
-use crate::report::Report;
-use crate::suite::{self, Entry};
-use crate::text::{inert, suggestion};
-use crate::workspace::names::Pattern;
-use crate::workspace::{Overrides, Problem, Solution, Workspace, archive};
+use crate::programs::{self, Programs};
+use crate::report;
+use crate::suite::{self, Entry, Suite};
+use crate::text::{escape_control, suggestion};
+use crate::workspace::{Overrides, Problem, Solution, Submission, Workspace};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, absolute};
+use std::time::Instant;
 
 /// One `test` command, which `--watch` carries out again and again.
 pub struct Test<'a> {
@@ -20,24 +22,8 @@ pub struct Test<'a> {
     args: &'a TestArgs,
     overrides: Overrides,
     repeater: Repeater,
-}
-
-pub fn run(root: Option<&Path>, args: &TestArgs, repeater: Repeater) -> Result<Outcome> {
-    let directory = args.directory.as_deref().map(archive::open).transpose()?;
-    let solution = match (&args.solution, &args.command) {
-        (Some(source), _) => Some(Solution::Source(absolute(source)?)),
-        (_, Some(line)) => Some(Solution::Command(split(line)?)),
-        _ => None,
-    };
-    let directory_path = directory.as_ref().map(|opened| opened.path.clone());
-    let overrides =
-        Overrides { directory: directory_path, solution, settings: settings_from(&args.judging)? };
-    let test = Test { root, args, overrides, repeater };
-    if args.watch {
-        return watch::run(&test);
-    }
-    let (workspace, problems) = test.select()?;
-    test.judge(&workspace, &builder(&workspace), &problems, Cancel::default())
+    /// Keeps a zip from `-d` unpacked.
+    _directory: Option<archive::Opened>,
 }
 
 fn split(line: &str) -> Result<Vec<String>> {
@@ -47,20 +33,61 @@ fn split(line: &str) -> Result<Vec<String>> {
     Ok(words)
 }
 
-impl Test<'_> {
-    pub fn select(&self) -> Result<(Workspace, Vec<Problem>)> {
-        let workspace = Workspace::find(self.root)?;
-        let mut problems = match self.names(&workspace)? {
-            Some(names) => {
-                names.iter().map(|name| workspace.problem(name, &self.overrides)).collect()
-            }
-            None => vec![workspace.loose_problem(self.loose_name(), &self.overrides)],
+impl<'a> Test<'a> {
+    pub fn new(root: Option<&'a Path>, args: &'a TestArgs) -> Result<Self> {
+        let directory = args.directory.as_deref().map(archive::open).transpose()?;
+        let solution = match (&args.solution, &args.command) {
+            (Some(source), _) => Some(Solution::Source(absolute(source)?)),
+            (_, Some(line)) => Some(Solution::Command(split(line)?)),
+            _ => None,
         };
-        keep_matching_cases(&mut problems, &self.args.case)?;
+        let overrides = Overrides {
+            directory: directory.as_ref().map(|opened| opened.path.clone()),
+            solution,
+            settings: args.judging.settings()?,
+        };
+        let flags = [
+            flag_words("--directory", args.directory.as_ref()),
+            flag_words("--solution", args.solution.as_ref()),
+            flag_words("--command", args.command.as_ref()),
+            args.judging.words(),
+        ];
+        let repeater = Repeater::new(flags.concat(), root);
+        Ok(Self { root, args, overrides, repeater, _directory: directory })
+    }
+
+    pub fn run(&self) -> Result<Outcome> {
+        let workspace = self.workspace()?;
+        let mut pool = self.pool(&workspace, Cancel::default());
+        pool.runner().warm_up();
+        let submissions = self.select(&workspace)?;
+        self.judge(&workspace, &programs::builder(&workspace), &submissions, &mut pool)
+    }
+
+    pub fn workspace(&self) -> Result<Workspace> {
+        Workspace::find(self.root)
+    }
+
+    pub fn pool(&self, workspace: &Workspace, cancel: Cancel) -> Pool {
+        Pool::new(self.args.judging.jobs.or(workspace.defaults.jobs), cancel)
+    }
+
+    pub fn select(&self, workspace: &Workspace) -> Result<Vec<Submission>> {
+        let mut submissions = if self.is_loose() {
+            let solution = self.overrides.solution.clone().context(
+                "-d gives the cases but not what to judge; add a problem's name, --solution FILE or -c CMD",
+            )?;
+            let problem = workspace.loose_problem(&self.loose_name(), &self.overrides);
+            vec![Submission { problem, solution: Ok(solution) }]
+        } else {
+            let names = self.names(workspace)?;
+            names.iter().map(|name| workspace.submission(name, &self.overrides)).collect()
+        };
+        keep_matching_cases(&mut submissions, &self.args.case)?;
         if let Some(shard) = self.args.shard {
-            keep_shard(&mut problems, shard)?;
+            keep_shard(&mut submissions, shard)?;
         }
-        Ok((workspace, problems))
+        Ok(submissions)
     }
 
     /// Whether the flags give both the cases and the solution, so that no problem is involved.
@@ -74,16 +101,9 @@ impl Test<'_> {
         path.and_then(Path::file_name).map_or("cases".into(), |name| name.to_string_lossy().into())
     }
 
-    fn names<'w>(&self, workspace: &'w Workspace) -> Result<Option<Vec<&'w str>>> {
-        if self.is_loose() {
-            ensure!(
-                self.overrides.solution.is_some(),
-                "-d gives the cases but not what to judge; add a problem's name, --solution FILE or -c CMD"
-            );
-            return Ok(None);
-        }
+    fn names<'w>(&self, workspace: &'w Workspace) -> Result<Vec<&'w str>> {
         if self.args.last {
-            return Ok(Some(vec![workspace.saved_last()?]));
+            return Ok(vec![workspace.saved_last()?]);
         }
         let mut names = workspace.select(&self.args.problems)?;
         // A file named after a problem is meant for that one.
@@ -93,48 +113,61 @@ impl Test<'_> {
         {
             names.retain(|name| *name == stem);
         }
-        Ok(Some(names))
+        Ok(names)
     }
 
     pub fn judge(
         &self,
         workspace: &Workspace,
         builder: &Builder,
-        problems: &[Problem],
-        cancel: Cancel,
+        submissions: &[Submission],
+        pool: &mut Pool,
     ) -> Result<Outcome> {
         let repeat = |problem: &Problem, case: &Case| {
             self.repeater.test((!self.is_loose()).then_some(&problem.name), case)
         };
-        let report = Report::new(self.args.format, self.args.verbose, problems, &repeat);
-        let mut pool = Pool::new(self.args.judging.jobs.or(workspace.defaults.jobs), cancel);
-        let buildable = problems.iter().filter(|problem| Entry::is_worth_building(problem));
-        let targets = buildable.flat_map(|problem| Programs::targets(workspace, problem)).collect();
-        let programs = Programs::build(builder, &mut pool, targets)?;
-        let entry = |problem| Entry::new(problem, || programs.judge(workspace, problem));
-        let entries: Vec<_> = problems.iter().map(entry).collect();
-        suite::run(&entries, &mut pool, self.args.fail_fast, report)
+        let problems = submissions.iter().map(|submission| &submission.problem);
+        let suite = Suite {
+            report: report::new(self.args.format, self.args.verbose, problems.clone(), &repeat),
+            out: Box::new(anstream::stdout()),
+            fail_fast: self.args.fail_fast,
+            started: Instant::now(),
+        };
+        let admitted: Vec<_> = submissions.iter().map(suite::admit).collect();
+        let targets = admitted
+            .iter()
+            .flatten()
+            .flat_map(|(task, solution)| programs::targets(workspace, task, solution));
+        let programs = Programs::build(builder, pool, targets.collect())?;
+        let judges = admitted
+            .into_iter()
+            .map(|one| one.and_then(|(task, solution)| programs.judge(workspace, task, solution)));
+        let entries: Vec<_> =
+            problems.zip(judges).map(|(problem, judge)| Entry { problem, judge }).collect();
+        suite.run(&entries, pool)
     }
 }
 
-fn keep_matching_cases(problems: &mut Vec<Problem>, globs: &[String]) -> Result<()> {
+fn keep_matching_cases(submissions: &mut Vec<Submission>, globs: &[String]) -> Result<()> {
     if globs.is_empty() {
         return Ok(());
     }
     let patterns: Vec<_> = globs.iter().map(|glob| Pattern::new(glob)).collect();
     let names =
-        || problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str());
+        || submissions.iter().flat_map(|one| &one.problem.cases).map(|case| case.name.as_str());
     // A problem that could not be read may hold the case, and has to be reported either way.
-    let is_unread = |problem: &Problem| problem.solution.is_err() && problem.cases.is_empty();
+    let is_unread = |problem: &Problem| problem.task.is_err() && problem.cases.is_empty();
     let unmatched = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name)));
-    if let Some(pattern) = unmatched.filter(|_| !problems.iter().any(is_unread)) {
+    if let Some(pattern) =
+        unmatched.filter(|_| !submissions.iter().any(|one| is_unread(&one.problem)))
+    {
         bail!(
             "no case matches `{}`{}",
-            inert(pattern.as_str()),
-            suggestion(pattern.as_str(), names())
+            escape_control(pattern.as_str()),
+            suggestion(pattern.as_str(), names()).unwrap_or_default()
         );
     }
-    problems.retain_mut(|problem| {
+    submissions.retain_mut(|Submission { problem, .. }| {
         let was_unread = is_unread(problem);
         problem.cases.retain(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
         was_unread || !problem.cases.is_empty()
@@ -143,16 +176,16 @@ fn keep_matching_cases(problems: &mut Vec<Problem>, globs: &[String]) -> Result<
 }
 
 /// Deals the cases out in turn. A problem without any is dealt as one, so one shard reports it.
-fn keep_shard(problems: &mut Vec<Problem>, Shard { index, count }: Shard) -> Result<()> {
+fn keep_shard(submissions: &mut Vec<Submission>, Shard { index, count }: Shard) -> Result<()> {
     let mut turns = (1..=count).cycle();
     let mut is_ours = || turns.next() == Some(index);
-    problems.retain_mut(|problem| {
+    submissions.retain_mut(|Submission { problem, .. }| {
         if problem.cases.is_empty() {
             return is_ours();
         }
         problem.cases.retain(|_| is_ours());
         !problem.cases.is_empty()
     });
-    ensure!(!problems.is_empty(), "shard {index}/{count} has no cases; use fewer shards");
+    ensure!(!submissions.is_empty(), "shard {index}/{count} has no cases; use fewer shards");
     Ok(())
 }

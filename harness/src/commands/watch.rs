@@ -3,13 +3,15 @@
 //! It compares file stamps at intervals instead of subscribing to events. That sees every way of
 //! saving, a header anywhere on disk, linked folders and network drives, with no watch limit.
 
-use super::builder;
 use super::test::Test;
-use crate::build::{ReadLog, Stamp};
-use crate::console;
+use crate::build::ReadLog;
 use crate::model::Outcome;
+use crate::os::Stamp;
 use crate::process::Cancel;
-use crate::workspace::{Problem, Solution, imported_modules};
+use crate::programs::builder;
+use crate::settings::Languages;
+use crate::workspace::{Solution, Submission};
+use crate::{console, program_files};
 use anyhow::{Result, anyhow};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,37 +28,29 @@ const PAUSE_PER_SCAN: u32 = 20;
 struct State {
     programs: Vec<PathBuf>,
     files: Vec<(PathBuf, Option<Stamp>)>,
-    /// The settings, and any fault in reading them or the cases.
-    description: String,
+    submission: Submission,
+    languages: Languages,
 }
 
 impl State {
-    fn of(problem: &Problem) -> Self {
-        let settings = &problem.settings;
-        let mut programs: Vec<PathBuf> =
-            settings.checkers().iter().chain(&settings.interactor).cloned().collect();
-        match &problem.solution {
+    fn of(submission: Submission, languages: &Languages) -> Self {
+        let Submission { problem, solution } = &submission;
+        let jury = problem.task.iter().flat_map(|task| task.grader.programs());
+        let mut programs: Vec<PathBuf> = jury.map(Into::into).collect();
+        match solution {
             Ok(Solution::Source(source)) => programs.push(source.clone()),
             Ok(Solution::Command(words)) => {
                 programs.extend(words.iter().map(PathBuf::from).filter(|word| word.is_file()))
             }
             Err(_) => {}
         }
-        let modules: Vec<_> =
-            programs.iter().flat_map(|program| imported_modules(program)).collect();
+        let parts =
+            |program: &PathBuf| program_files::all(program, program.parent()?, languages).ok();
+        let modules: Vec<_> = programs.iter().filter_map(parts).flatten().collect();
         let cases = problem.cases.iter().flat_map(|case| case.expected.iter().chain([&case.input]));
-        let files = programs
-            .iter()
-            .chain(&modules)
-            .chain(cases)
-            .map(|file| (file.clone(), Stamp::of(file)))
-            .collect();
-        let faults: Vec<_> = problem.cases.iter().filter_map(|case| case.fault.as_ref()).collect();
-        Self {
-            programs,
-            files,
-            description: format!("{:?}", (settings, &problem.solution, faults)),
-        }
+        let files = programs.iter().chain(&modules).chain(cases);
+        let files = files.map(|file| (file.clone(), Stamp::of(file))).collect();
+        Self { programs, files, submission, languages: languages.clone() }
     }
 }
 
@@ -72,10 +66,10 @@ struct Watcher<'a> {
 
 pub fn run(test: &Test) -> Result<Outcome> {
     // A mistake in the command should end it now, not wait for a save.
-    let (_, problems) = test.select()?;
+    let states = states(test)?;
+    let mut due: HashSet<String> = states.keys().cloned().collect();
     let log = Arc::new(ReadLog::kept());
-    let mut watcher = Watcher { test, log, snapshot: Ok(states(&problems)), pause: SHORTEST_PAUSE };
-    let mut due: HashSet<String> = problems.into_iter().map(|problem| problem.name).collect();
+    let mut watcher = Watcher { test, log, snapshot: Ok(states), pause: SHORTEST_PAUSE };
     loop {
         let (cancel, log, mut changed) =
             (Cancel::default(), Arc::clone(&watcher.log), HashSet::new());
@@ -106,23 +100,27 @@ pub fn run(test: &Test) -> Result<Outcome> {
 }
 
 fn judge(test: &Test, due: &HashSet<String>, log: Arc<ReadLog>, cancel: &Cancel) -> Result<()> {
-    let (workspace, mut problems) = test.select()?;
-    problems.retain(|problem| due.contains(&problem.name));
-    if !problems.is_empty() {
-        test.judge(&workspace, &builder(&workspace).logging_to(log), &problems, cancel.clone())?;
+    let workspace = test.workspace()?;
+    let mut submissions = test.select(&workspace)?;
+    submissions.retain(|submission| due.contains(&submission.problem.name));
+    if !submissions.is_empty() {
+        let builder = builder(&workspace).logging_to(log);
+        test.judge(&workspace, &builder, &submissions, &mut test.pool(&workspace, cancel.clone()))?;
     }
     Ok(())
 }
 
-fn states(problems: &[Problem]) -> HashMap<String, State> {
-    problems.iter().map(|problem| (problem.name.clone(), State::of(problem))).collect()
+fn states(test: &Test) -> Result<HashMap<String, State>> {
+    let workspace = test.workspace()?;
+    let state = |one: Submission| (one.problem.name.clone(), State::of(one, &workspace.languages));
+    Ok(test.select(&workspace)?.into_iter().map(state).collect())
 }
 
 impl Watcher<'_> {
     fn look(&mut self) -> Snapshot {
         thread::sleep(self.pause);
         let started = Instant::now();
-        let snapshot = self.test.select().map(|(_, problems)| states(&problems));
+        let snapshot = states(self.test);
         self.pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_SCAN);
         snapshot.map_err(|error| format!("{error:#}"))
     }

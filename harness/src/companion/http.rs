@@ -13,12 +13,12 @@ const LARGEST_BODY: usize = 16 << 20;
 const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_CONNECTIONS: usize = 128;
 
-pub struct Refusal {
+pub struct BadRequest {
     status: &'static str,
     pub reason: String,
 }
 
-impl Refusal {
+impl BadRequest {
     fn new(status: &'static str, reason: impl ToString) -> Self {
         Self { status, reason: reason.to_string() }
     }
@@ -32,7 +32,7 @@ impl Refusal {
     }
 }
 
-impl From<io::Error> for Refusal {
+impl From<io::Error> for BadRequest {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {
@@ -62,8 +62,8 @@ impl Server {
     /// Serves until the process ends. `refused` hears of every request that was not taken.
     pub fn serve(
         &self,
-        take: impl Fn(&[u8]) -> Result<(), Refusal> + Sync,
-        refused: impl Fn(&Refusal) + Sync,
+        take: impl Fn(&[u8]) -> Result<(), BadRequest> + Sync,
+        refused: impl Fn(&BadRequest) + Sync,
     ) {
         let open = AtomicUsize::new(0);
         let answer = |stream: TcpStream| {
@@ -114,17 +114,17 @@ impl Read for Connection {
 }
 
 impl Connection {
-    fn receive(&mut self) -> Result<Vec<u8>, Refusal> {
+    fn receive(&mut self) -> Result<Vec<u8>, BadRequest> {
         let (mut head, mut filled) = (vec![0; LARGEST_HEAD], 0);
         loop {
             match self.read(&mut head[filled..])? {
-                0 => return Err(Refusal::malformed("the headers are incomplete or too long")),
+                0 => return Err(BadRequest::malformed("the headers are incomplete or too long")),
                 length => filled += length,
             }
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut request = httparse::Request::new(&mut headers);
             let httparse::Status::Complete(body_start) =
-                request.parse(&head[..filled]).map_err(Refusal::malformed)?
+                request.parse(&head[..filled]).map_err(BadRequest::malformed)?
             else {
                 continue;
             };
@@ -137,13 +137,13 @@ impl Connection {
             return if body.len() == length {
                 Ok(body)
             } else {
-                Err(Refusal::malformed("the body is incomplete"))
+                Err(BadRequest::malformed("the body is incomplete"))
             };
         }
     }
 
-    fn reply(mut self, result: Result<(), Refusal>) {
-        let status = result.map_or_else(|refusal| refusal.status, |()| "200 OK");
+    fn reply(mut self, result: Result<(), BadRequest>) {
+        let status = result.map_or_else(|bad_request| bad_request.status, |()| "200 OK");
         let reply = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
         let _ = self.stream.write_all(reply.as_bytes());
         let _ = self.stream.shutdown(Shutdown::Write);
@@ -159,26 +159,26 @@ fn values<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<It
 }
 
 /// Returns the length of the body.
-fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
+fn admit(request: &httparse::Request) -> Result<usize, BadRequest> {
     // Any page can post to localhost, but the browser then names it, and a page cannot lie here.
     const EXTENSIONS: [&str; 3] =
         ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
     if let Some(origin) = values(request, "origin")
         .find(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)))
     {
-        return Err(Refusal::new(
+        return Err(BadRequest::new(
             "403 Forbidden",
             format!("it came from the web page {origin}, not from the extension"),
         ));
     }
     if request.method != Some("POST") {
-        return Err(Refusal::new("405 Method Not Allowed", "it is not a POST"));
+        return Err(BadRequest::new("405 Method Not Allowed", "it is not a POST"));
     }
     match values(request, "content-length").next().map(|length| length.trim().parse::<u64>()) {
-        None => Err(Refusal::new("411 Length Required", "it has no Content-Length")),
-        Some(Err(_)) => Err(Refusal::malformed("its Content-Length is not a number")),
+        None => Err(BadRequest::new("411 Length Required", "it has no Content-Length")),
+        Some(Err(_)) => Err(BadRequest::malformed("its Content-Length is not a number")),
         Some(Ok(length)) if length <= LARGEST_BODY as u64 => Ok(length as usize),
-        Some(Ok(_)) => Err(Refusal::new(
+        Some(Ok(_)) => Err(BadRequest::new(
             "413 Content Too Large",
             format!("its body is over {} MiB", LARGEST_BODY >> 20),
         )),

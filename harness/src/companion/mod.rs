@@ -4,7 +4,7 @@
 mod http;
 mod naming;
 
-pub use http::{Refusal, Server};
+pub use http::{BadRequest, Server};
 
 use crate::settings::Settings;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use serde::Deserialize;
 /// A problem as the extension sends it. All its text comes from a web page.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Sent {
+pub struct CompanionProblem {
     name: String,
     group: Option<String>,
     url: Option<String>,
@@ -40,7 +40,7 @@ struct Stream {
     file_name: Option<String>,
 }
 
-impl Sent {
+impl CompanionProblem {
     pub fn parse(body: &[u8]) -> serde_json::Result<Self> {
         // One of the extension's ports gets this line first.
         serde_json::from_slice(body.strip_prefix(b"json").unwrap_or(body))
@@ -54,6 +54,8 @@ impl Sent {
             time_limit: self.time_limit.and_then(|ms| (ms / 1000.0).try_into().ok()),
             memory_limit: self.memory_limit.and_then(|mb| mb.try_into().ok()),
             interactive: self.interactive.filter(|&is_interactive| is_interactive),
+            input_file: self.input.as_ref().and_then(Stream::file),
+            output_file: self.output.as_ref().and_then(Stream::file),
             ..Settings::default()
         }
     }
@@ -62,11 +64,11 @@ impl Sent {
     pub fn suggested_name(&self) -> String {
         naming::problem_name(self.group.as_deref().unwrap_or_default(), &self.name)
     }
+}
 
-    /// The files that the judge uses in place of stdin and stdout.
-    pub fn files(&self) -> Vec<&str> {
-        let streams =
-            self.input.iter().chain(&self.output).filter(|stream| !stream.kind.starts_with("std"));
-        streams.map(|stream| stream.file_name.as_deref().unwrap_or("a file")).collect()
+impl Stream {
+    /// The file that the judge uses in place of stdin or stdout.
+    fn file(&self) -> Option<String> {
+        (!self.kind.starts_with("std")).then(|| self.file_name.clone().unwrap_or("a file".into()))
     }
 }

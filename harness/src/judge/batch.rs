@@ -1,9 +1,10 @@
 //! An ordinary case: the input goes in, and the output is compared or checked.
 
-use super::{Judge, Judgement, Trial, compare_with};
+use super::{Judgement, Trial, call, hints, mismatch};
 use crate::model::Verdict;
 use crate::process::{Finished, Runner};
-use crate::text::{Capture, shown};
+use crate::task::OutputCheck;
+use crate::text::{Capture, display_path, encoding};
 use anyhow::{Context, Result};
 use std::io::{self, BufReader, Read};
 
@@ -18,58 +19,72 @@ impl<R: Read> Read for Tee<'_, R> {
     }
 }
 
-impl Judge<'_> {
-    pub(super) fn judge_batch(&self, runner: &mut Runner, trial: Trial) -> Result<Judgement> {
-        let mut output = Capture::default();
-        let (solution, answer) = if self.checkers.is_empty() {
-            self.run_compared(runner, trial, &mut output)?
-        } else {
-            self.run_checked(runner, trial, &mut output)?
-        };
-        let mut judgement = match (Judgement::of_fault(&solution), answer) {
-            (None, answer) => answer.context("the output was not judged")?,
-            (Some(mut failure), Some(answer)) if answer.verdict == Verdict::Accepted => {
-                failure.message += "; the output matched";
-                failure
-            }
-            (Some(failure), _) => failure,
-        };
-        judgement.evidence.output = Some(output);
-        Ok(judgement.measured(solution))
-    }
+struct Run {
+    solution: Finished,
+    output: Capture,
+    hints: Vec<String>,
+}
 
-    /// Compares the output as it is written, so it never lies anywhere whole.
-    fn run_compared(
-        &self,
-        runner: &mut Runner,
-        trial: Trial,
-        output: &mut Capture,
-    ) -> Result<(Finished, Option<Judgement>)> {
-        let mut running = runner.start(&self.solution, trial.limits, &trial.input)?;
-        let mut stream = Tee(&mut running, output);
-        let answer = compare_with(trial.expected, &mut stream, trial.rules)?;
-        if answer.verdict != Verdict::Accepted {
-            io::copy(&mut BufReader::with_capacity(256 << 10, stream), &mut io::sink())?;
+pub fn judge(runner: &mut Runner, trial: &Trial, check: &OutputCheck) -> Result<Judgement> {
+    let (run, answer) = match check {
+        // The output is compared as it is written, so it is never stored whole.
+        OutputCheck::Compare(rules) => {
+            let (run, answer) =
+                run(runner, trial, |output| mismatch::compare(trial.case, output, rules))?;
+            (run, Some(answer))
         }
-        Ok((self.counted(running.finish()?), Some(answer)))
-    }
+        OutputCheck::Checkers(checkers) => {
+            let (path, mut file) = runner.fresh_file("output")?;
+            let (run, _) = run(runner, trial, |output| {
+                io::copy(&mut BufReader::with_capacity(64 << 10, output), &mut file)
+                    .with_context(|| format!("cannot save the output to {}", display_path(&path)))
+            })?;
+            // After a crash, it still helps to know that the answer was right.
+            let is_worth_checking = Judgement::of_failure(&run.solution).is_none_or(|failure| {
+                failure.verdict == Verdict::RuntimeError && run.output.total() > 0
+            });
+            let answer = is_worth_checking.then(|| match trial.case.expected {
+                None if checkers.needs_expected => Ok(call::unchecked()),
+                _ => call::check(runner, trial, checkers, &path),
+            });
+            (run, answer.transpose()?)
+        }
+    };
+    let mut judgement = match (Judgement::of_failure(&run.solution), answer) {
+        (None, answer) => answer.context("the output was not judged")?,
+        (Some(mut failure), Some(answer)) if answer.verdict == Verdict::Accepted => {
+            failure.message += "; the output matched";
+            failure
+        }
+        (Some(failure), _) => failure,
+    };
+    judgement.evidence.hints.extend(run.hints);
+    judgement.evidence.output = Some(run.output);
+    Ok(judgement.measured(run.solution))
+}
 
-    fn run_checked(
-        &self,
-        runner: &mut Runner,
-        trial: Trial,
-        output: &mut Capture,
-    ) -> Result<(Finished, Option<Judgement>)> {
-        let (path, mut file) = runner.fresh_file("output")?;
-        let mut running = runner.start(&self.solution, trial.limits, &trial.input)?;
-        io::copy(&mut BufReader::with_capacity(64 << 10, Tee(&mut running, output)), &mut file)
-            .with_context(|| format!("cannot save the output to {}", shown(&path)))?;
-        let solution = self.counted(running.finish()?);
-        let failure = Judgement::of_fault(&solution).map(|failure| failure.verdict);
-        // After a crash, it still helps to know that the answer was right.
-        let is_worth_checking =
-            failure.is_none_or(|verdict| verdict == Verdict::RuntimeError && output.total() > 0);
-        let answer = is_worth_checking.then(|| self.check(runner, &trial, &path)).transpose()?;
-        Ok((solution, answer))
+/// Runs the solution while `consume` reads as much of its output as it wants.
+fn run<T>(
+    runner: &mut Runner,
+    trial: &Trial,
+    consume: impl FnOnce(&mut dyn Read) -> Result<T>,
+) -> Result<(Run, T)> {
+    let input_path = trial.copy_input(runner)?;
+    let input = encoding::open(&input_path)?;
+    let (mut running, mut output) =
+        (runner.start(trial.solution, trial.limits, &input)?, Capture::default());
+    let mut stream = Tee(&mut running, &mut output);
+    let consumed = consume(&mut stream)?;
+    if stream.read(&mut [0])? > 0 {
+        io::copy(&mut BufReader::with_capacity(256 << 10, &mut stream), &mut io::sink())?;
     }
+    let solution = trial.counted(running.finish()?);
+    let mut hints = Vec::from_iter(hints::cut_short(&output));
+    if output.total() == 0 {
+        let folder = runner.last_folder(trial.solution)?;
+        hints.extend(
+            hints::file_written(&folder, &input_path).or_else(|| hints::input_unread(&input)),
+        );
+    }
+    Ok((Run { solution, output, hints }, consumed))
 }

@@ -1,94 +1,120 @@
 //! An interactive case: the solution talks to an interactor, and whoever failed first is blamed.
 
-use super::{Judge, Judgement, Trial, compare_with, jury_limits};
-use crate::model::{Bytes, Verdict, readable};
-use crate::process::{Conversation, Fault, Limits, Program, Runner};
-use crate::settings::Protocol;
+use super::call::{self, Call};
+use super::{Judgement, Trial, mismatch};
+use crate::model::{Verdict, display_duration};
+use crate::process::{Conversation, Failure, Runner, Timeout};
+use crate::task::{OutputCheck, Protocol};
 use crate::text::{Capture, encoding};
 use anyhow::Result;
 use std::path::Path;
-use std::time::Duration;
 
-impl Judge<'_> {
-    pub(super) fn judge_interactive(
-        &self,
-        runner: &mut Runner,
-        trial: Trial,
-        interactor: &Program,
-    ) -> Result<Judgement> {
-        let log = runner.fresh_path("interactor-output")?;
-        let call = self.call(runner, interactor, &trial, &log)?;
-        let own = jury_limits(self.settings);
-        // When both sides wait, the solution's clock has to run out first.
-        let wall = own.wall.max(2 * trial.limits.wall + Duration::from_secs(2));
-        let limits = Limits { wall, output: Bytes::mib(4096), ..own };
-        let mut talk = runner.converse(
-            (&self.solution, trial.limits),
-            (&call.program, limits),
-            call.accepting_code(),
-        )?;
-        talk.solution = self.counted(talk.solution);
+/// `then` is the check of a testlib interactor's output file.
+pub fn judge(
+    runner: &mut Runner,
+    trial: &Trial,
+    interactor: &Path,
+    protocol: &Protocol,
+    then: Option<&OutputCheck>,
+) -> Result<Judgement> {
+    let output = runner.fresh_path("interactor-output")?;
+    let call = Call::new(runner, trial, "interactor", interactor, protocol, &output)?;
+    let mut talk = runner.converse(
+        (trial.solution, trial.limits),
+        (&call.program, trial.task.limits.for_interactor()),
+        call.accepting_code(),
+    )?;
+    talk.solution = trial.counted(talk.solution);
 
-        let ruling = call.ruling("interactor", &talk.interactor, &Capture::default());
-        let mut judgement = blame(&talk, ruling);
-        if judgement.verdict == Verdict::Accepted && self.protocol() == Protocol::Testlib {
-            judgement = self.judge_log(runner, trial, &log)?.unwrap_or(judgement);
-        }
-        judgement.evidence.transcript = Some(talk.transcript);
-        Ok(judgement.measured(talk.solution))
+    let mut judgement = blame(&talk, call.judgement(&talk.interactor, &Capture::default()));
+    if let Some(check) = then.filter(|_| judgement.verdict == Verdict::Accepted)
+        && let Some(mut last_word) = check_output(runner, trial, check, &output)?
+    {
+        last_word.evidence.note = last_word.evidence.note.or(judgement.evidence.note);
+        judgement = last_word;
     }
+    judgement.evidence.transcript = Some(talk.transcript);
+    Ok(judgement.measured(talk.solution))
+}
 
-    /// A testlib interactor may leave the last word to the checker, through its output file.
-    fn judge_log(
-        &self,
-        runner: &mut Runner,
-        trial: Trial,
-        log: &Path,
-    ) -> Result<Option<Judgement>> {
-        let Some(size) = log.metadata().ok().filter(|log| log.is_file()).map(|log| log.len())
-        else {
-            return Ok(None);
-        };
+/// The verdict on a testlib interactor's output file, unless the interactor decides alone.
+fn check_output(
+    runner: &mut Runner,
+    trial: &Trial,
+    check: &OutputCheck,
+    output: &Path,
+) -> Result<Option<Judgement>> {
+    let size = output.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+    let (is_empty, has_expected) = (size.unwrap_or(0) == 0, trial.case.expected.is_some());
+    let judgement = match check {
         // testlib creates the file whether it has anything to say or not.
-        if size == 0 && trial.expected.is_none() && !self.settings.checks_without_expected() {
-            return Ok(None);
+        OutputCheck::Compare(_) if size.is_none() || is_empty && !has_expected => return Ok(None),
+        OutputCheck::Compare(rules) => {
+            mismatch::compare(trial.case, &mut encoding::open(output)?, rules)?
         }
-        let mut judgement = if self.checkers.is_empty() {
-            compare_with(trial.expected, encoding::open(log)?, trial.rules)?
-        } else {
-            self.check(runner, &trial, log)?
-        };
-        if judgement.verdict != Verdict::Accepted {
-            judgement.evidence.hints.push(if size == 0 {
-                "the interactor accepted but left its output file empty; if it decides alone, remove the expected file".into()
-            } else {
-                "the interactor accepted; this verdict is on the output file that it wrote".into()
-            });
+        OutputCheck::Checkers(checkers)
+            if checkers.needs_expected && !has_expected && !is_empty =>
+        {
+            call::unchecked()
         }
-        Ok(Some(judgement))
+        OutputCheck::Checkers(checkers) => {
+            if size.is_none() {
+                runner.file_holding("interactor-output", b"")?;
+            }
+            call::check(runner, trial, checkers, output)?
+        }
+    };
+    Ok(Some(judgement.with_hint(match check {
+        _ if !is_empty => "the interactor accepted; this verdict is on the output file that it wrote",
+        OutputCheck::Compare(_) => {
+            "the interactor accepted but left its output file empty; if it decides alone, remove the expected file"
+        }
+        OutputCheck::Checkers(_) => {
+            "the interactor accepted but left its output file empty; if it decides alone, remove the checker"
+        }
+    })))
+}
+
+/// `ruling` is what the interactor's own end amounts to.
+fn blame(talk: &Conversation, ruling: Judgement) -> Judgement {
+    let failure = Judgement::of_failure(&talk.solution);
+    if matches!(talk.solution.failure(), Some(Failure::Cpu | Failure::Memory | Failure::Output)) {
+        return failure.unwrap_or(ruling);
+    }
+    if let Some(timeout) = talk.timeout {
+        return timed_out(talk, timeout);
+    }
+    let is_interactors_word = ruling.verdict != Verdict::Accepted && talk.interactor_ended_first;
+    match failure {
+        Some(_) if is_interactors_word && talk.interactor.failure() == Some(Failure::Cpu) => {
+            let time = display_duration(talk.interactor.usage().cpu);
+            Judgement::new(
+                Verdict::JudgeError,
+                format!(
+                    "the interactor kept the solution waiting, with {time} of CPU time; mend it, or raise `checker_time_limit`"
+                ),
+            )
+        }
+        Some(failure) if !is_interactors_word => failure,
+        _ => ruling,
     }
 }
 
-fn blame(talk: &Conversation, ruling: Judgement) -> Judgement {
-    let Some(mut failure) = Judgement::of_fault(&talk.solution) else { return ruling };
-    let is_over_a_limit =
-        matches!(talk.solution.fault(), Some(Fault::Cpu | Fault::Memory | Fault::Output));
-    if ruling.verdict != Verdict::Accepted && talk.interactor_ended_unprompted && !is_over_a_limit {
-        return ruling;
-    }
-    if talk.solution.fault() == Some(Fault::Wall) {
-        let thinking = talk.interactor.usage().cpu;
-        if ruling.verdict == Verdict::JudgeError && talk.interactor.was_busy() {
-            let message = format!(
-                "the interactor kept the solution waiting, with {} of CPU time",
-                readable(thinking)
-            );
-            return Judgement::new(Verdict::JudgeError, message);
+fn timed_out(talk: &Conversation, timeout: Timeout) -> Judgement {
+    let asleep = || Judgement::new(Verdict::TimeLimit, talk.solution.describe(Failure::Wall));
+    match timeout {
+        Timeout::Silence => {
+            asleep().with_hint("if both sides were waiting, flush the output after each line")
         }
-        failure
-            .evidence
-            .hints
-            .push("if both sides were waiting, flush the output after each line".into());
+        Timeout::Unread => asleep().with_hint(
+            "one side wrote more than the other read; read each reply before writing on",
+        ),
+        Timeout::Endless(length) => Judgement::new(
+            Verdict::TimeLimit,
+            format!(
+                "the conversation did not end: both sides were still talking after {}",
+                display_duration(length)
+            ),
+        ),
     }
-    failure
 }

@@ -1,196 +1,241 @@
-//! Relays between a solution and an interactor, keeping the end of what they said.
+//! Relays between a solution and an interactor.
 //!
 //! Neither side sees the end of its input until the other's exit is known, so the order in which
 //! they failed does not depend on scheduling.
 
-use super::launcher::Child;
-use super::os::{self, Wait};
-use super::pool::Task;
-use super::{Finished, Status};
-use std::collections::VecDeque;
+use super::child::Child;
+use super::clock::{Clock, Timeout};
+use super::failure::{Failure, Finished};
+use super::transcript::{Side, Transcript};
+use super::work::Work;
+use crate::os::{self, Event, Status};
 use std::io::{self, PipeWriter, Write};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 const BUFFER: usize = 64 << 10;
+/// How often the clock looks at what the sides are doing.
+const TICK: Duration = Duration::from_millis(20);
 /// How long the end of input is held back from one side while the other's part is unclear: it has
 /// closed its output but lives on, or it has failed and the listener may be about to fail too.
 const GRACE: Duration = Duration::from_millis(300);
 /// How long an interactor may go on after the solution has failed.
 const WIND_DOWN: Duration = Duration::from_secs(1);
-/// A lively conversation may last this many times the solution's wall-clock limit.
-const LIVELY_FACTOR: u32 = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Solution,
-    Interactor,
-}
-
-/// The last things said, in order.
-#[derive(Debug, Default)]
-pub struct Transcript {
-    pub turns: VecDeque<(Side, Vec<u8>)>,
-    pub is_cut: bool,
-}
-
-impl Transcript {
-    const TURNS: usize = 32;
-    const TURN_BYTES: usize = 4 << 10;
-
-    fn record(&mut self, side: Side, bytes: &[u8]) {
-        if self.turns.back().is_none_or(|(last, _)| *last != side) {
-            self.turns.push_back((side, Vec::new()));
-        }
-        if self.turns.len() > Self::TURNS {
-            self.turns.pop_front();
-            self.is_cut = true;
-        }
-        if let Some((_, turn)) = self.turns.back_mut() {
-            turn.extend_from_slice(bytes);
-            self.is_cut |= turn.len() > Self::TURN_BYTES;
-            turn.drain(..turn.len().saturating_sub(Self::TURN_BYTES));
-        }
-    }
-}
 
 pub struct Conversation {
     pub solution: Finished,
     pub interactor: Finished,
     /// The interactor ended without having been told that the solution's output was over.
-    pub interactor_ended_unprompted: bool,
+    pub interactor_ended_first: bool,
+    pub timeout: Option<Timeout>,
     pub transcript: Transcript,
 }
 
+/// One side. Its times are readings of the conversation's [`Clock`].
 pub(super) struct Speaker<'a> {
     child: Child<'a>,
-    stdin: Option<PipeWriter>,
+    wall_limit: Duration,
+    /// The exit code that is no failure.
+    good_code: i32,
+    stdin: Input,
     /// What the other side said that this one has not taken yet.
     unread: Vec<u8>,
-    silent_since: Option<Instant>,
-    ended_at: Option<Instant>,
-    was_sent_end: bool,
+    closed_stdout_at: Option<Duration>,
+    ended_at: Option<Duration>,
+}
+
+enum Input {
+    Open(PipeWriter),
+    /// The program closed it, or ended.
+    Abandoned,
+    /// The relay closed it, because the other side has no more to say.
+    Ended,
 }
 
 impl<'a> Speaker<'a> {
-    pub fn new(child: Child<'a>, stdin: PipeWriter) -> io::Result<Self> {
+    pub fn new(
+        child: Child<'a>,
+        stdin: PipeWriter,
+        wall_limit: Duration,
+        good_code: i32,
+    ) -> io::Result<Self> {
         os::set_nonblocking(&stdin)?;
-        let (unread, silent_since, ended_at) = Default::default();
-        Ok(Self { child, stdin: Some(stdin), unread, silent_since, ended_at, was_sent_end: false })
+        let (stdin, unread) = (Input::Open(stdin), Vec::new());
+        Ok(Self {
+            child,
+            wall_limit,
+            good_code,
+            stdin,
+            unread,
+            closed_stdout_at: None,
+            ended_at: None,
+        })
     }
 
-    fn waits<'s>(&'s self, listener: &Speaker) -> [Option<Wait<'s>>; 4] {
-        let stdin = self.stdin.as_ref().filter(|_| !self.unread.is_empty());
-        [
-            self.child.stdout().filter(|_| listener.unread.len() < BUFFER),
-            self.child.stderr(),
-            self.child.ending(),
-            stdin.map(|pipe| Wait::Write(pipe.as_fd())),
-        ]
+    /// In the order that [`Self::step`] takes them; the last one is for [`Self::hear`].
+    fn events<'s>(&'s self, listener: &Speaker) -> [Option<Event<'s>>; 4] {
+        let room_to_hear = match &self.stdin {
+            Input::Open(pipe) if !self.unread.is_empty() => Some(Event::writable(pipe)),
+            _ => None,
+        };
+        let stdout = self.child.stdout_event().filter(|_| listener.unread.len() < BUFFER);
+        [stdout, self.child.stderr_event(), self.child.exit_event(), room_to_hear]
     }
 
-    /// Handles whatever is ready, and returns what this side said.
-    fn step<'b>(&mut self, ready: &[bool], buffer: &'b mut [u8]) -> io::Result<&'b [u8]> {
-        let length = if ready[0] { self.child.read_stdout(buffer)? } else { 0 };
-        if ready[1] {
+    /// Handles the events that have happened, and returns the length of what this side said.
+    fn step(&mut self, happened: &[bool], buffer: &mut [u8], now: Duration) -> io::Result<usize> {
+        let length = if happened[0] { self.child.read_stdout(buffer)? } else { 0 };
+        if happened[1] {
             self.child.read_stderr()?;
         }
-        if ready[2] {
-            self.child.receive_exit()?;
+        if happened[2] {
+            self.child.wait()?;
         }
-        if self.child.stdout().is_none() {
-            self.silent_since.get_or_insert_with(Instant::now);
+        if self.child.stdout_event().is_none() {
+            self.closed_stdout_at.get_or_insert(now);
         }
-        if self.child.exit().is_some() {
-            self.ended_at.get_or_insert_with(Instant::now);
+        if !self.child.is_running() {
+            self.ended_at.get_or_insert(now);
         }
-        Ok(&buffer[..length])
+        Ok(length)
     }
 
     /// What a side no longer reads is dropped, which spares the writer a broken pipe.
     fn hear(&mut self, said: &[u8]) {
+        let Input::Open(stdin) = &mut self.stdin else { return };
         self.unread.extend_from_slice(said);
-        let Some(stdin) = &mut self.stdin else { return self.unread.clear() };
         if self.unread.is_empty() {
             return;
         }
         match stdin.write(&self.unread) {
             Ok(length) => drop(self.unread.drain(..length)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-            Err(_) => (self.stdin, self.unread) = (None, Vec::new()),
+            Err(_) => (self.stdin, self.unread) = (Input::Abandoned, Vec::new()),
         }
     }
 
-    fn has_failed(&self, accepting_code: i32) -> bool {
-        self.child.exit().is_some_and(|exit| exit.status != Status::Code(accepting_code))
+    fn has_failed(&self) -> bool {
+        self.child.exit().is_some_and(|exit| exit.status != Status::Code(self.good_code))
     }
 
-    fn send_end_if_due(&mut self, other: &Speaker, accepting_code: i32) {
-        let ended_well = other.ended_at.is_some() && !other.has_failed(accepting_code);
-        let is_due = other.silent_since.is_some_and(|since| ended_well || since.elapsed() > GRACE);
-        if is_due && self.unread.is_empty() && self.ended_at.is_none() {
-            self.was_sent_end |= self.stdin.take().is_some();
+    fn was_sent_end(&self) -> bool {
+        matches!(self.stdin, Input::Ended)
+    }
+
+    fn send_end_if_due(&mut self, other: &Speaker, now: Duration) {
+        let ended_well = other.ended_at.is_some() && !other.has_failed();
+        let is_due = other.closed_stdout_at.is_some_and(|at| ended_well || now - at > GRACE);
+        let is_listening = self.ended_at.is_none() && matches!(self.stdin, Input::Open(_));
+        if is_due && is_listening && self.unread.is_empty() {
+            self.stdin = Input::Ended;
         }
     }
 }
 
-pub(super) fn relay(
-    [mut solution, mut interactor]: [Speaker; 2],
-    accepting_code: i32,
-    wall_limit: Duration,
-    task: &Task,
-) -> io::Result<Conversation> {
-    let mut transcript = Transcript::default();
-    let mut buffer = vec![0; BUFFER];
-    let started = Instant::now();
-    let mut forgiven = started;
-    loop {
-        task.ensure_wanted()?;
-        let is_over = solution.ended_at.is_some() && interactor.ended_at.is_some();
-        let halves = [solution.waits(&interactor), interactor.waits(&solution)];
-        let waits: [_; 8] = std::array::from_fn(|index| halves[index / 4][index % 4]);
-        let ready = os::poll(waits, if is_over { Duration::ZERO } else { Task::CHECK_INTERVAL })?;
-        if is_over && !ready.contains(&true) {
-            break;
-        }
+pub(super) struct Relay<'a> {
+    solution: Speaker<'a>,
+    interactor: Speaker<'a>,
+    clock: Clock,
+    transcript: Transcript,
+    timeout: Option<Timeout>,
+}
 
-        let mut is_lively = false;
-        for (side, ready) in [Side::Solution, Side::Interactor].into_iter().zip(ready.chunks(4)) {
-            let (speaker, listener) = match side {
-                Side::Solution => (&mut solution, &mut interactor),
-                Side::Interactor => (&mut interactor, &mut solution),
-            };
-            let said = speaker.step(ready, &mut buffer)?;
-            listener.hear(said);
-            if !said.is_empty() {
-                transcript.record(side, said);
-                is_lively = true;
+impl<'a> Relay<'a> {
+    pub fn new(solution: Speaker<'a>, interactor: Speaker<'a>) -> Self {
+        let (clock, transcript) = Default::default();
+        Self { solution, interactor, clock, transcript, timeout: None }
+    }
+
+    pub fn run(mut self, work: &Work) -> io::Result<Conversation> {
+        let mut buffer = vec![0; BUFFER];
+        let mut ticked = Instant::now();
+        loop {
+            work.ensure_wanted()?;
+            let is_over = self.solution.ended_at.is_some() && self.interactor.ended_at.is_some();
+            let happened = self.wait(if is_over { Duration::ZERO } else { TICK })?;
+            if is_over && !happened.contains(&true) {
+                return self.finish();
             }
-        }
-        // Each side sleeps through the other's turns, which is no fault of its own.
-        if is_lively
-            && forgiven.elapsed() > Task::CHECK_INTERVAL
-            && started.elapsed() < wall_limit * LIVELY_FACTOR
-        {
-            solution.child.forgive_sleep();
-            interactor.child.forgive_sleep();
-            forgiven = Instant::now();
-        }
-
-        interactor.send_end_if_due(&solution, 0);
-        solution.send_end_if_due(&interactor, accepting_code);
-        if interactor.has_failed(accepting_code) && !interactor.was_sent_end {
-            solution.child.stop();
-        }
-        if solution.has_failed(0) && solution.ended_at.is_some_and(|at| at.elapsed() > WIND_DOWN) {
-            interactor.was_sent_end |= interactor.ended_at.is_none();
-            interactor.child.stop();
+            self.pass_on(Side::Solution, &happened[..4], &mut buffer)?;
+            self.pass_on(Side::Interactor, &happened[4..], &mut buffer)?;
+            if ticked.elapsed() >= TICK {
+                self.tick(std::mem::replace(&mut ticked, Instant::now()).elapsed())?;
+            }
+            self.wind_down();
         }
     }
-    Ok(Conversation {
-        interactor_ended_unprompted: !interactor.was_sent_end,
-        solution: solution.child.finish()?,
-        interactor: interactor.child.finish()?,
-        transcript,
-    })
+
+    fn wait(&self, timeout: Duration) -> io::Result<[bool; 8]> {
+        let sides =
+            [self.solution.events(&self.interactor), self.interactor.events(&self.solution)];
+        os::wait_for(std::array::from_fn(|index| sides[index / 4][index % 4]), timeout)
+    }
+
+    fn pass_on(&mut self, side: Side, happened: &[bool], buffer: &mut [u8]) -> io::Result<()> {
+        let (speaker, listener) = match side {
+            Side::Solution => (&mut self.solution, &mut self.interactor),
+            Side::Interactor => (&mut self.interactor, &mut self.solution),
+        };
+        let length = speaker.step(happened, buffer, self.clock.elapsed())?;
+        listener.hear(&buffer[..length]);
+        if length > 0 {
+            self.transcript.record(side, &buffer[..length]);
+            self.clock.heard(side);
+        }
+        Ok(())
+    }
+
+    /// Advances the clock by what the sides are doing now, and stops a side that is out of time.
+    fn tick(&mut self, interval: Duration) -> io::Result<()> {
+        let sides = [self.solution.child.activity(), self.interactor.child.activity()];
+        // Sides that wait for the relay are not asleep, and a very late tick was a suspension.
+        let is_busy =
+            sides.iter().any(|side| side.is_busy) || self.wait(Duration::ZERO)?.contains(&true);
+        let asleep = if is_busy { Duration::ZERO } else { interval.min(10 * TICK) };
+        self.clock.advance(asleep, sides.map(|side| side.cpu));
+
+        if self.solution.ended_at.is_some() {
+            if self.clock.silence() > self.interactor.wall_limit {
+                self.interactor.child.stop();
+            }
+        } else if self.timeout.is_none()
+            && let Some(timeout) = self.clock.timeout(self.solution.wall_limit)
+        {
+            let has_unread =
+                !(self.solution.unread.is_empty() && self.interactor.unread.is_empty());
+            let is_blocked = timeout == Timeout::Silence && has_unread;
+            self.timeout = Some(if is_blocked { Timeout::Unread } else { timeout });
+            self.solution.child.stop();
+        }
+        Ok(())
+    }
+
+    /// Tells each side of the other's end, and stops one whose verdict no longer matters.
+    fn wind_down(&mut self) {
+        let now = self.clock.elapsed();
+        self.interactor.send_end_if_due(&self.solution, now);
+        self.solution.send_end_if_due(&self.interactor, now);
+        if self.interactor.has_failed() && !self.interactor.was_sent_end() {
+            self.solution.child.stop();
+        }
+        let is_overdue = self.solution.ended_at.is_some_and(|at| now - at > WIND_DOWN);
+        if self.solution.has_failed() && is_overdue && self.interactor.ended_at.is_none() {
+            (self.interactor.stdin, self.interactor.unread) = (Input::Ended, Vec::new());
+            self.interactor.child.stop();
+        }
+    }
+
+    fn finish(self) -> io::Result<Conversation> {
+        let interactor_ended_first = !self.interactor.was_sent_end();
+        let solution = self.solution.child.finish()?;
+        let interactor = self.interactor.child.finish()?;
+        // An interactor that spends all its time on replies has been kept talking by the solution.
+        let was_kept_talking = interactor.failure() == Some(Failure::Cpu)
+            && solution.was_stopped()
+            && !self
+                .clock
+                .is_interactor_stuck(self.solution.wall_limit.min(interactor.limits.cpu / 2));
+        let endless = was_kept_talking.then(|| Timeout::Endless(self.clock.elapsed()));
+        let (timeout, transcript) = (self.timeout.or(endless), self.transcript);
+        Ok(Conversation { solution, interactor, interactor_ended_first, timeout, transcript })
+    }
 }

@@ -1,53 +1,17 @@
-//! Runs numbered tasks in parallel and delivers their results in order.
+//! Runs numbered pieces of work in parallel and delivers their results in order.
 
-use super::Runner;
+use super::runner::Runner;
+use super::work::{Cancel, Work};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
-use std::io;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
-/// Lets another thread stop all of a pool's work.
-#[derive(Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
-/// What a worker is doing, and whether its result is still wanted.
-#[derive(Clone, Default)]
-pub(super) struct Task {
-    index: usize,
-    /// The first index that is not wanted.
-    end: Arc<AtomicUsize>,
-    cancel: Cancel,
-}
-
-impl Task {
-    pub const CHECK_INTERVAL: Duration = Duration::from_millis(50);
-
-    fn is_wanted(&self, index: usize) -> bool {
-        index < self.end.load(Relaxed) && !self.cancel.is_cancelled()
-    }
-
-    pub fn ensure_wanted(&self) -> io::Result<()> {
-        if self.is_wanted(self.index) { Ok(()) } else { Err(io::Error::other("cancelled")) }
-    }
-}
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub struct Pool {
     runners: Vec<Runner>,
-    shared: Task,
+    shared: Work,
 }
 
 impl Pool {
@@ -55,7 +19,7 @@ impl Pool {
     pub fn new(jobs: Option<NonZeroUsize>, cancel: Cancel) -> Self {
         const MOST_JOBS: usize = 128;
         let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let shared = Task { cancel, ..Task::default() };
+        let shared = Work { cancel, ..Work::default() };
         let runners = (0..jobs.min(MOST_JOBS)).map(|_| Runner::new(shared.clone())).collect();
         Self { runners, shared }
     }
@@ -77,7 +41,7 @@ impl Pool {
         let shared = &self.shared;
         shared.end.store(count, Relaxed);
         let next = AtomicUsize::new(0);
-        // Whichever worker fills the gap delivers, which saves waking a thread for each result.
+        // The worker that finishes the next result due delivers it, so no thread has to be woken.
         let queue = Mutex::new((0, BTreeMap::new(), deliver));
         let serve = |runner: &mut Runner| -> Result<()> {
             loop {
@@ -85,7 +49,7 @@ impl Pool {
                 if !shared.is_wanted(index) {
                     return Ok(());
                 }
-                runner.task.index = index;
+                runner.work.index = index;
                 let result = match work(runner, index) {
                     ControlFlow::Continue(result) => result,
                     ControlFlow::Break(result) => {

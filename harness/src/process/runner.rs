@@ -1,28 +1,35 @@
 //! One worker's means to run programs: its launchers and its scratch folder.
 
-use super::conversation::{self, Conversation};
-use super::launcher::Launcher;
-use super::pool::Task;
+use super::child::Child;
+use super::conversation::{Conversation, Relay, Speaker};
+use super::failure::Finished;
 use super::running::Running;
-use super::{Finished, Limits, Program, TempDir};
-use crate::text::{Capture, encoding, shown};
+use super::work::Work;
+use crate::os::{self, Launcher, Limits, Program, Stdin, TempDir};
+use crate::text::{Capture, display_path, encoding};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Everything in it is made on first use, so an idle worker costs nothing.
+/// The launchers and the scratch folder are made on first use, so an idle worker costs nothing.
 pub struct Runner {
-    pub(super) task: Task,
+    pub(super) work: Work,
     scratch: Option<TempDir>,
-    /// A conversation needs the second.
+    /// The second launcher is for an interactor.
     launchers: [Option<Launcher>; 2],
 }
 
 impl Runner {
-    pub(super) fn new(task: Task) -> Self {
-        Self { task, launchers: [None, None], scratch: None }
+    pub(super) fn new(work: Work) -> Self {
+        Self { work, launchers: [None, None], scratch: None }
+    }
+
+    /// Starts the launcher now, so that it gets ready while the caller does something else.
+    pub fn warm_up(&mut self) {
+        // A failure shows again at the first use, which reports it.
+        let _ = ready(&mut self.launchers[0]);
     }
 
     /// Lets the launchers end while the scratch folders are being removed.
@@ -48,13 +55,14 @@ impl Runner {
 
     pub fn fresh_file(&mut self, name: &str) -> Result<(PathBuf, File)> {
         let path = self.fresh_path(name)?;
-        let file = File::create(&path).with_context(|| format!("cannot write {}", shown(&path)))?;
+        let file =
+            File::create(&path).with_context(|| format!("cannot write {}", display_path(&path)))?;
         Ok((path, file))
     }
 
     pub fn file_holding(&mut self, name: &str, content: &[u8]) -> Result<PathBuf> {
         let (path, mut file) = self.fresh_file(name)?;
-        file.write_all(content).with_context(|| format!("cannot write {}", shown(&path)))?;
+        file.write_all(content).with_context(|| format!("cannot write {}", display_path(&path)))?;
         Ok(path)
     }
 
@@ -63,14 +71,20 @@ impl Runner {
         let path = self.scratch()?.join(name);
         if !fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none()) {
             let _ = fs::remove_dir_all(&path);
-            fs::create_dir(&path).with_context(|| format!("cannot make {}", shown(&path)))?;
+            fs::create_dir(&path)
+                .with_context(|| format!("cannot make {}", display_path(&path)))?;
         }
         Ok(path)
     }
 
-    /// Where the program runs. No file that one run leaves behind reaches the next.
+    /// The working directory of a program. No file that one run leaves behind reaches the next.
     fn folder_for(&mut self, program: &Program, name: &str) -> Result<PathBuf> {
         program.folder.clone().map_or_else(|| self.fresh_folder(name), Ok)
+    }
+
+    /// The working directory of the last program that [`Self::start`] was given.
+    pub fn last_folder(&mut self, program: &Program) -> Result<PathBuf> {
+        program.folder.clone().map_or_else(|| Ok(self.scratch()?.join("work")), Ok)
     }
 
     pub fn start(
@@ -80,9 +94,9 @@ impl Runner {
         stdin: &File,
     ) -> Result<Running<'_>> {
         let folder = self.folder_for(program, "work")?;
-        let child =
-            ready(&mut self.launchers[0])?.start(program, &folder, limits, stdin.as_fd())?;
-        Ok(Running::new(child, &self.task))
+        let launcher = ready(&mut self.launchers[0])?;
+        let child = Child::start(launcher, program, &folder, limits, Stdin::File(stdin))?;
+        Ok(Running::new(child, &self.work))
     }
 
     /// Runs a program to its end, with its stdout copied to `stdout`.
@@ -93,7 +107,7 @@ impl Runner {
         stdin: Option<&Path>,
         stdout: &mut impl Write,
     ) -> Result<Finished> {
-        let stdin = encoding::open(stdin.unwrap_or(Path::new("/dev/null")))?;
+        let stdin = stdin.map_or_else(|| Ok(os::empty_input()?), encoding::open)?;
         let mut running = self.start(program, limits, &stdin)?;
         io::copy(&mut running, stdout)?;
         Ok(running.finish()?)
@@ -120,22 +134,29 @@ impl Runner {
     ) -> Result<Conversation> {
         let folders =
             [self.folder_for(solution.0, "work")?, self.folder_for(interactor.0, "jury")?];
-        let mut speakers = Vec::new();
-        for ((slot, (program, limits)), folder) in
-            self.launchers.iter_mut().zip([solution, interactor]).zip(&folders)
-        {
-            let (stdin, stdin_writer) = io::pipe()?;
-            let child = ready(slot)?.start(program, folder, limits, stdin.as_fd())?;
-            speakers.push(conversation::Speaker::new(child, stdin_writer)?);
-        }
-        let Ok(speakers) = speakers.try_into() else { unreachable!("there are two launchers") };
-        Ok(conversation::relay(speakers, accepting_code, solution.1.wall, &self.task)?)
+        let [first, second] = &mut self.launchers;
+        let solution = speaker(first, solution, &folders[0], 0)?;
+        let interactor = speaker(second, interactor, &folders[1], accepting_code)?;
+        Ok(Relay::new(solution, interactor).run(&self.work)?)
     }
+}
+
+fn speaker<'a>(
+    slot: &'a mut Option<Launcher>,
+    (program, mut limits): (&Program, Limits),
+    folder: &Path,
+    good_code: i32,
+) -> Result<Speaker<'a>> {
+    // The relay keeps the wall clock, because only it knows what a side is waiting for.
+    let wall_limit = limits.wall.take().unwrap_or(Duration::MAX);
+    let (stdin, stdin_writer) = io::pipe()?;
+    let child = Child::start(ready(slot)?, program, folder, limits, Stdin::Pipe(&stdin))?;
+    Ok(Speaker::new(child, stdin_writer, wall_limit, good_code)?)
 }
 
 fn ready(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {
     let launcher = match slot.take() {
-        Some(launcher) if !launcher.is_lost => launcher,
+        Some(launcher) if !launcher.is_lost() => launcher,
         _ => Launcher::spawn().context("cannot start a launcher process")?,
     };
     Ok(slot.insert(launcher))

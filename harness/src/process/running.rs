@@ -1,9 +1,9 @@
 //! A running program's stdout, as a stream that ends when the program does.
 
-use super::fault::Finished;
-use super::launcher::Child;
-use super::os;
-use super::pool::Task;
+use super::child::Child;
+use super::failure::Finished;
+use super::work::Work;
+use crate::os;
 use std::io::{self, Read};
 use std::time::Duration;
 
@@ -16,18 +16,18 @@ const FIRST_NAP: Duration = Duration::from_millis(5);
 
 pub struct Running<'a> {
     child: Child<'a>,
-    task: &'a Task,
+    work: &'a Work,
     nap: Option<Duration>,
 }
 
 impl<'a> Running<'a> {
-    pub(super) fn new(child: Child<'a>, task: &'a Task) -> Self {
-        Self { child, task, nap: Some(FIRST_NAP) }
+    pub(super) fn new(child: Child<'a>, work: &'a Work) -> Self {
+        Self { child, work, nap: Some(FIRST_NAP) }
     }
 
     /// Discards the rest of the output and waits for the end.
     pub fn finish(mut self) -> io::Result<Finished> {
-        if self.child.stdout().is_some() || self.child.ending().is_some() {
+        if self.child.stdout_event().is_some() || self.child.is_running() {
             let mut discarded = [0; 64 << 10];
             while self.read(&mut discarded)? > 0 {}
         }
@@ -39,21 +39,23 @@ impl Read for Running<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let child = &mut self.child;
         loop {
-            self.task.ensure_wanted()?;
+            self.work.ensure_wanted()?;
             if let Some(nap) = self.nap.take()
-                && child.ending().is_some()
-                && os::poll([child.ending()], nap)? == [true]
+                && child.is_running()
+                && os::wait_for([child.exit_event()], nap)? == [true]
             {
-                child.receive_exit()?;
+                child.wait()?;
             }
             // Once the program is gone, whatever it wrote is already in the pipe.
-            let is_running = child.ending().is_some();
-            let patience = if is_running { Task::CHECK_INTERVAL } else { Duration::ZERO };
-            let [stdout, stderr, ended] =
-                os::poll([child.stdout(), child.stderr(), child.ending()], patience)?;
+            let is_running = child.is_running();
+            let patience = if is_running { Work::CHECK_INTERVAL } else { Duration::ZERO };
+            let [stdout, stderr, ended] = os::wait_for(
+                [child.stdout_event(), child.stderr_event(), child.exit_event()],
+                patience,
+            )?;
             let mut length = 0;
             if ended {
-                child.receive_exit()?;
+                child.wait()?;
             }
             let error_length = if stderr { child.read_stderr()? } else { 0 };
             if stdout {

@@ -1,17 +1,40 @@
-//! The story of one case: what went wrong, on what input, and how to see it again.
+//! The details of one case: what went wrong, on what input, and how to see it again.
 
-use super::diff;
+use super::{Repeat, diff};
 use crate::console::{FAINT, WARNING};
 use crate::judge::Judgement;
 use crate::model::{Case, Verdict};
 use crate::process::{Side, Transcript};
-use crate::text::{character_start, inert, shown};
+use crate::suite::ProblemResult;
+use crate::text::{character_start, display_path, escape_control};
+use crate::workspace::Problem;
 
 /// How much of a text is shown.
 #[derive(Clone, Copy)]
 struct Room {
     lines: usize,
     width: usize,
+}
+
+/// Which cases get details, and how much of them.
+pub struct Style<'a> {
+    pub is_verbose: bool,
+    pub repeat: Repeat<'a>,
+}
+
+impl Style<'_> {
+    pub fn shows(&self, problem: &ProblemResult, case: &Case, judgement: &Judgement) -> bool {
+        let repeats_refusal = problem.refusal.is_some() && case.error.is_none();
+        !repeats_refusal && (self.is_verbose || needs_attention(judgement.verdict))
+    }
+
+    pub fn details(&self, problem: &Problem, case: &Case, judgement: &Judgement) -> String {
+        details(case, judgement, &(self.repeat)(problem, case), self.is_verbose)
+    }
+}
+
+pub fn needs_attention(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::Accepted | Verdict::Skipped)
 }
 
 pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: bool) -> String {
@@ -28,7 +51,7 @@ pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: boo
         lines.extend(body.iter().map(|line| format!("  {line}")));
     };
     if let Some(input) = &evidence.input {
-        section(&format!("input {}", shown(&case.input)), head(input, room));
+        section(&format!("input {}", display_path(&case.input)), head(input, room));
     }
     if let Some(transcript) = &evidence.transcript {
         section("conversation (> solution, < interactor)", conversation(transcript, room));
@@ -44,16 +67,12 @@ pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: boo
     }
     if evidence.stderr.total() > 0 {
         let stderr = evidence.stderr.bytes();
-        section(
-            "stderr",
-            tail(
-                split_lines(without_memory_map(&stderr)).map(|line| clipped(line, room)).collect(),
-                false,
-                room,
-            ),
-        );
+        // The harness unsets this variable, so the advice to set it would mislead.
+        let is_useful = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE=1`");
+        let said = split_lines(without_memory_map(&stderr)).filter(is_useful);
+        section("stderr", tail(said.map(|line| clipped(line, room)).collect(), false, room));
     }
-    if case.fault.is_none() && !matches!(judgement.verdict, Verdict::Accepted | Verdict::Skipped) {
+    if case.error.is_none() && needs_attention(judgement.verdict) {
         lines.push(format!("{FAINT}repeat:{FAINT:#} {repeat}"));
     }
     lines.join("\n")
@@ -72,8 +91,8 @@ fn split_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn clipped(line: &[u8], room: Room) -> String {
     match line.len() > room.width {
-        true => inert(&line[..character_start(line, room.width)]) + "…",
-        false => inert(line),
+        true => escape_control(&line[..character_start(line, room.width)]) + "…",
+        false => escape_control(line),
     }
 }
 

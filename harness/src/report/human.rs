@@ -1,19 +1,69 @@
 //! The lines of the report for people. Passing problems get one each, so that failures stand out.
 
-use super::{CaseRecord, ProblemRecord};
+use super::details::{self, details, needs_attention};
 use crate::console::{BAD, FAINT, GOOD, WARNING};
-use crate::model::{Outcome, Verdict, readable};
-use crate::text::counted;
+use crate::judge::Judgement;
+use crate::model::{Case, Outcome, Verdict, display_duration};
+use crate::suite::{ProblemResult, Report};
+use crate::text::{counted, escape_control};
+use crate::workspace::Problem;
 use anstyle::Style;
+use anyhow::Result;
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// Later failures of a problem get one line each.
+const DETAILED_FAILURES: usize = 5;
+/// A longer name does not widen the column of names.
+const WIDEST_NAME: usize = 40;
+
+pub struct Human<'a> {
+    style: details::Style<'a>,
+    name_width: usize,
+}
+
+impl<'a> Human<'a> {
+    pub fn new<'p>(
+        style: details::Style<'a>,
+        problems: impl IntoIterator<Item = &'p Problem>,
+    ) -> Self {
+        let widths = problems.into_iter().map(|problem| problem.name.chars().count());
+        Self { style, name_width: widths.filter(|&width| width <= WIDEST_NAME).max().unwrap_or(0) }
+    }
+}
+
+impl Report for Human<'_> {
+    fn case(&mut self, result: &ProblemResult, case: &Case, judgement: &Judgement) -> String {
+        if !self.style.shows(result, case, judgement) {
+            return String::new();
+        }
+        let mut earlier_failures = result.cases.iter().filter(|case| needs_attention(case.verdict));
+        let is_detailed =
+            self.style.is_verbose || earlier_failures.nth(DETAILED_FAILURES - 1).is_none();
+        let details = is_detailed.then(|| self.style.details(result.problem, case, judgement));
+        case_lines(result.problem, case, judgement, &details.unwrap_or_default())
+    }
+
+    fn problem(&mut self, result: &ProblemResult) -> String {
+        problem_line(result, self.name_width)
+    }
+
+    fn end(&mut self, problems: &[ProblemResult], elapsed: Duration) -> Result<String> {
+        Ok(summary(problems, elapsed))
+    }
+}
+
+/// One judged case outside a suite.
+pub fn single_case(problem: &Problem, case: &Case, judgement: &Judgement, repeat: &str) -> String {
+    case_lines(problem, case, judgement, &details(case, judgement, repeat, false))
+}
 
 fn style(verdict: Verdict) -> Style {
     match verdict.outcome() {
         _ if verdict == Verdict::Skipped => FAINT,
         Outcome::Success => GOOD.bold(),
         Outcome::SolutionFailed => BAD.bold(),
-        Outcome::Trouble => WARNING.bold(),
+        Outcome::Error => WARNING.bold(),
     }
 }
 
@@ -26,26 +76,23 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
 }
 
-pub fn case(problem: &str, case: &CaseRecord, details: &str) -> String {
-    let mut line = format!("{} {problem} {}", badge(case.verdict), case.name);
-    if !case.usage.wall.is_zero() {
-        line += &format!("  {FAINT}{}, {}{FAINT:#}", readable(case.usage.cpu), case.usage.memory);
+fn case_lines(problem: &Problem, case: &Case, judgement: &Judgement, details: &str) -> String {
+    let Judgement { verdict, message, usage, .. } = judgement;
+    let mut line = format!("{} {} {}", badge(*verdict), escape_control(&problem.name), case.name);
+    if !usage.wall.is_zero() {
+        line += &format!("  {FAINT}{}, {}{FAINT:#}", display_duration(usage.cpu), usage.memory);
     }
-    match details {
-        "" => {
-            format!("{line}  {}", case.message.lines().next().unwrap_or_default())
-                .trim_end()
-                .to_owned()
-                + "\n"
-        }
-        _ => format!("{line}\n{}\n", indented(details)),
+    if details.is_empty() {
+        let summary = message.lines().next().unwrap_or_default();
+        return format!("{line}  {summary}").trim_end().to_owned() + "\n";
     }
+    format!("{line}\n{}\n", indented(details))
 }
 
-pub fn problem(problem: &ProblemRecord, name_width: usize) -> String {
-    let (verdict, name) = (problem.verdict(), &problem.name);
-    if let Some(blocker) = &problem.blocker {
-        return format!("{} {name}\n{}\n", badge(verdict), indented(&blocker.message));
+fn problem_line(problem: &ProblemResult, name_width: usize) -> String {
+    let (verdict, name) = (problem.verdict(), escape_control(&problem.problem.name));
+    if let Some(refusal) = &problem.refusal {
+        return format!("{} {name}\n{}\n", badge(verdict), indented(&refusal.message));
     }
     let accepted = problem.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
     let score = format!("{accepted}/{}", problem.cases.len());
@@ -55,17 +102,17 @@ pub fn problem(problem: &ProblemRecord, name_width: usize) -> String {
     if let Some((cpu, memory)) =
         usages().map(|usage| usage.cpu).max().zip(usages().map(|usage| usage.memory).max())
     {
-        line += &format!("  {FAINT}at most {}, {memory}{FAINT:#}", readable(cpu));
+        line += &format!("  {FAINT}at most {}, {memory}{FAINT:#}", display_duration(cpu));
     }
     line + "\n"
 }
 
-pub fn summary(problems: &[ProblemRecord], elapsed: Duration) -> String {
+fn summary(problems: &[ProblemResult], elapsed: Duration) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
     for problem in problems {
-        // A blocker counts once, however many cases it stands for.
+        // A refusal counts once, however many cases it stands for.
         for verdict in
-            problem.verdicts().take(if problem.blocker.is_some() { 1 } else { usize::MAX })
+            problem.verdicts().take(if problem.refusal.is_some() { 1 } else { usize::MAX })
         {
             *counts.entry(verdict).or_default() += 1;
         }
@@ -77,6 +124,6 @@ pub fn summary(problems: &[ProblemRecord], elapsed: Duration) -> String {
         "\n{} in {} ({})\n",
         counts.join(", "),
         counted(problems.len(), "problem"),
-        readable(elapsed)
+        display_duration(elapsed)
     )
 }

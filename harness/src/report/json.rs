@@ -1,6 +1,9 @@
 //! The JSON report. Its types are its own, so that no change elsewhere can alter the format.
 
-use super::{CaseRecord, ProblemRecord};
+use super::Details;
+use crate::suite::{CaseResult, ProblemResult};
+use crate::text::escape_control;
+use anyhow::Result;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -12,7 +15,7 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Problem<'a> {
-    name: &'a str,
+    name: String,
     verdict: &'static str,
     message: &'a str,
     notes: &'a [String],
@@ -30,30 +33,31 @@ struct Case<'a> {
     details: &'a str,
 }
 
-fn case(case: &CaseRecord) -> Case<'_> {
+fn case<'a>(case: &'a CaseResult, details: &'a str) -> Case<'a> {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
     Case {
-        name: &case.name,
+        name: &case.case.name,
         verdict: case.verdict.code(),
         cpu_ms: milliseconds(case.usage.cpu),
         wall_ms: milliseconds(case.usage.wall),
         memory_kib: case.usage.memory.0 >> 10,
         message: &case.message,
-        details: &case.details,
+        details,
     }
 }
 
-fn problem(problem: &ProblemRecord) -> Problem<'_> {
+fn problem<'a, 'd: 'a>(problem: &'a ProblemResult, details: &mut Details<'d>) -> Problem<'a> {
     Problem {
-        name: &problem.name,
+        name: escape_control(&problem.problem.name),
         verdict: problem.verdict().code(),
-        message: problem.blocker.as_ref().map_or("", |blocker| &blocker.message),
+        message: problem.refusal.as_ref().map_or("", |refusal| &refusal.message),
         notes: &problem.notes,
-        cases: problem.cases.iter().map(case).collect(),
+        cases: problem.cases.iter().zip(details).map(|(one, details)| case(one, details)).collect(),
     }
 }
 
-pub fn document(problems: &[ProblemRecord]) -> serde_json::Result<String> {
-    let document = Document { version: 1, problems: problems.iter().map(problem).collect() };
+pub fn document(problems: &[ProblemResult], mut details: Details, _: Duration) -> Result<String> {
+    let problems = problems.iter().map(|result| problem(result, &mut details)).collect();
+    let document = Document { version: 1, problems };
     Ok(serde_json::to_string(&document)? + "\n")
 }

@@ -1,8 +1,9 @@
 //! Settings as TOML files: read with errors that point at the line, and merged without loss.
 
-use super::Settings;
-use crate::text::{encoding, shown, suggestion};
-use anyhow::{Context, Result, anyhow, ensure};
+use super::keys::Settings;
+use super::language::Languages;
+use crate::text::{display_path, encoding, suggestion};
+use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;
 use toml_edit::{DocumentMut, Item};
 
@@ -19,17 +20,9 @@ impl Settings {
             return Ok(Self::default());
         }
         let mut settings = parse(&encoding::read_to_string(path)?, path)?;
-        let workspace_keys = [
-            ("jobs", settings.jobs.is_some()),
-            ("language", settings.language.is_some()),
-            ("languages", settings.languages.is_some()),
-        ];
-        for (key, is_set) in workspace_keys {
-            ensure!(
-                scope == Scope::Workspace || !is_set,
-                "{}: `{key}` is for the whole workspace; move it to harness.toml",
-                shown(path)
-            );
+        if let Some(key) = settings.workspace_key().filter(|_| scope == Scope::Problem) {
+            let path = display_path(path);
+            bail!("{path}: `{key}` is for the whole workspace; move it to harness.toml");
         }
         let checkers = settings.checker.iter_mut().flat_map(|paths| &mut paths.0);
         for program in checkers.chain(&mut settings.interactor) {
@@ -39,45 +32,65 @@ impl Settings {
     }
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Settings> {
+/// The built-in languages, as the workspace's settings change them.
+pub fn read_languages(settings: &Settings, root: &Path) -> Result<Languages> {
+    let built_in = parse(include_str!("languages.toml"), Path::new("languages.toml"))?;
+    let own = settings.languages.clone().unwrap_or_default();
+    Languages::new(built_in.languages.unwrap_or_default(), own, root)
+}
+
+fn parse(text: &str, path: &Path) -> Result<Settings> {
     toml_edit::de::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let index = before.matches('\n').count();
         let line: String =
             text.lines().nth(index).unwrap_or_default().trim().chars().take(80).collect();
-        anyhow!("{}, line {} (`{line}`): {}", shown(path), index + 1, reword(error.message()))
+        anyhow!(
+            "{}, line {} (`{line}`): {}",
+            display_path(path),
+            index + 1,
+            reword(error.message())
+        )
     })
 }
 
-/// serde lists every known name; the reader needs the nearest.
+/// Puts serde's message into users' words, with the nearest known key in place of them all.
 fn reword(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => {
-            format!("unknown key `{key}`{}", suggestion(key, quoted))
+            let known: Vec<_> = quoted.collect();
+            let advice = suggestion(key, known.iter().copied())
+                .unwrap_or_else(|| format!("; the keys are {}", known.join(", ")));
+            format!("unknown key `{key}`{advice}")
         }
         _ => message
             .replace("unknown variant", "unknown value")
-            .replace("expected f64", "expected a number without quotes")
-            .replace("a nonzero usize", "a whole number above 0")
-            .replace("a nonzero u32", "a whole number above 0"),
+            .replace(
+                "string values must be quoted, expected literal string",
+                "put the value in quotes",
+            )
+            .replace("a nonzero usize", "a whole number above 0"),
     }
 }
 
-/// The text of a settings file with `settings` added, if that changes it. Its comments and other keys stay. A key
-/// that it already sets otherwise is replaced only if `replace`; all such keys are returned.
-/// The `governed` keys should be absent unless `settings` has them.
-pub fn merge_into_toml(
-    path: &Path,
-    settings: &Settings,
-    governed: &[&str],
-    replace: bool,
-) -> Result<(Option<String>, Vec<String>)> {
+/// A settings file with more settings merged in.
+pub struct Merged {
+    /// The new text, with the old comments and other keys; `None` if nothing changed.
+    pub text: Option<String>,
+    /// The keys that the file set otherwise.
+    pub conflicts: Vec<String>,
+}
+
+/// Conflicts keep the file's value, unless `replace` is set. A package's settings also conflict
+/// with any judging key that they leave unset, since such a key would change the package's verdicts.
+pub fn merge_into_toml(path: &Path, settings: &Settings, replace: bool) -> Result<Merged> {
     let text = if path.exists() { encoding::read_to_string(path)? } else { String::new() };
     let current = toml_edit::ser::to_document(&parse(&text, path)?)?;
-    let mut document: DocumentMut = text.parse().with_context(|| shown(path))?;
+    let mut document: DocumentMut = text.parse().with_context(|| display_path(path))?;
     let (mut is_changed, mut conflicts) = (false, Vec::new());
     let wanted = toml_edit::ser::to_document(settings)?;
+    let governed = if settings.package.is_some() { Settings::JUDGING_KEYS } else { &[] };
     for &key in governed.iter().filter(|key| current.contains_key(key) && !wanted.contains_key(key))
     {
         conflicts.push(key.to_owned());
@@ -85,10 +98,12 @@ pub fn merge_into_toml(
     }
     for (key, value) in wanted.iter() {
         let is_same = current.get(key).map(|old| old.to_string() == value.to_string());
-        if is_same == Some(false) {
+        // Notes are the harness's own words, so new ones may always replace them.
+        let is_conflict = is_same == Some(false) && key != "notes";
+        if is_conflict {
             conflicts.push(key.to_owned());
         }
-        if is_same.is_none() || (is_same == Some(false) && replace) {
+        if is_same != Some(true) && (replace || !is_conflict) {
             let mut value = value.clone();
             if let (Some(Item::Value(old)), Item::Value(new)) = (document.get(key), &mut value) {
                 *new.decor_mut() = old.decor().clone();
@@ -97,5 +112,5 @@ pub fn merge_into_toml(
             is_changed = true;
         }
     }
-    Ok((is_changed.then(|| document.to_string()), conflicts))
+    Ok(Merged { text: is_changed.then(|| document.to_string()), conflicts })
 }

@@ -1,8 +1,8 @@
-//! How each language is built and run: the built-in ones, as `harness.toml` changes them.
+//! How each language is built and run, and what it can do. The built-in ones are the rows of
+//! `languages.toml`; no code asks for a language's name.
 
-use super::{Settings, file};
-use crate::process::os::is_executable;
-use crate::text::{shown, suggestion};
+use crate::os::is_executable;
+use crate::text::{display_path, encoding, suggestion};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -11,10 +11,18 @@ use std::path::{Path, PathBuf};
 const PLACEHOLDERS: [&str; 7] =
     ["{source}", "{source_dir}", "{binary}", "{dir}", "{flags}", "{headers}", "{edition}"];
 
+/// What a new solution in each built-in language starts as.
+const TEMPLATES: [(&str, &str); 4] = [
+    ("rust", include_str!("../../templates/solution.rs")),
+    ("cpp", include_str!("../../templates/solution.cpp")),
+    ("c", include_str!("../../templates/solution.c")),
+    ("python", include_str!("../../templates/solution.py")),
+];
+
 /// A `[languages.NAME]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Keys {
+pub struct LanguageKeys {
     extensions: Option<Vec<String>>,
     build: Option<Words>,
     run: Option<Words>,
@@ -24,6 +32,9 @@ pub struct Keys {
     version_flag: Option<Words>,
     self_contained: Option<bool>,
     template: Option<PathBuf>,
+    header_extensions: Option<Vec<String>>,
+    import_keywords: Option<Vec<String>>,
+    uses_rustc: Option<bool>,
 }
 
 /// A command line, split by shell quoting rules.
@@ -46,7 +57,7 @@ impl TryFrom<String> for Words {
             if is_word && !PLACEHOLDERS.contains(&name) {
                 return Err(format!(
                     "unknown placeholder {name}{}",
-                    suggestion(name, PLACEHOLDERS)
+                    suggestion(name, PLACEHOLDERS).unwrap_or_default()
                 ));
             }
         }
@@ -54,10 +65,10 @@ impl TryFrom<String> for Words {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Language {
     pub name: String,
-    /// The first is the one that new files get.
+    /// New files get the first extension.
     pub extensions: Vec<String>,
     /// Empty if the source is run as it is.
     pub build: Vec<String>,
@@ -68,15 +79,31 @@ pub struct Language {
     pub version_flag: Vec<String>,
     /// The compiler reads the source and no other file of the user's.
     pub self_contained: bool,
-    pub template: Option<PathBuf>,
+    /// Not empty for a language like C, whose sources include headers and are linked together.
+    pub header_extensions: Vec<String>,
+    /// The words on a line that names modules beside the source, such as `import`.
+    pub import_keywords: Vec<String>,
+    /// Solutions lie where Cargo finds them, and `cargo = true` and `--rustc` apply.
+    pub uses_rustc: bool,
+    template: Template,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Template {
+    File(PathBuf),
+    Text(&'static str),
 }
 
 impl Language {
-    fn new(name: String, own: Keys, built_in: Keys, root: &Path) -> Result<Self> {
+    fn new(name: String, own: LanguageKeys, built_in: LanguageKeys, root: &Path) -> Result<Self> {
         let words = |own: Option<Words>, built_in| own.or(built_in).unwrap_or_default().0;
-        let extensions = own.extensions.or(built_in.extensions).unwrap_or_default();
+        let list = |own: Option<Vec<String>>, built_in| own.or(built_in).unwrap_or_default();
+        let undotted = |list: Vec<String>| {
+            list.iter().map(|extension| extension.trim_start_matches('.').into()).collect()
+        };
+        let built_in_template = TEMPLATES.iter().find(|(language, _)| *language == name);
         let mut language = Self {
-            extensions: extensions.iter().map(|text| text.trim_start_matches('.').into()).collect(),
+            extensions: undotted(list(own.extensions, built_in.extensions)),
             build: words(own.build, built_in.build),
             run: words(own.run, built_in.run),
             flags: words(own.flags, built_in.flags),
@@ -84,7 +111,13 @@ impl Language {
             judge_flags: words(own.judge_flags, built_in.judge_flags),
             version_flag: words(own.version_flag, built_in.version_flag),
             self_contained: own.self_contained.unwrap_or(false),
-            template: own.template.map(|path| root.join(path)),
+            header_extensions: undotted(list(own.header_extensions, built_in.header_extensions)),
+            import_keywords: list(own.import_keywords, built_in.import_keywords),
+            uses_rustc: own.uses_rustc.or(built_in.uses_rustc).unwrap_or(false),
+            template: match own.template {
+                Some(path) => Template::File(root.join(path)),
+                None => Template::Text(built_in_template.map_or("", |(_, text)| text)),
+            },
             name,
         };
         let is_extension = |text: &String| !text.is_empty() && !text.contains(['/', '.']);
@@ -99,25 +132,38 @@ impl Language {
         Ok(language)
     }
 
-    pub fn is_rust(&self) -> bool {
-        self.name == "rust"
+    pub fn has_headers(&self) -> bool {
+        !self.header_extensions.is_empty()
     }
 
-    pub fn has_headers(&self) -> bool {
-        self.name == "c" || self.name == "cpp"
+    /// Whether a file is a source or a header of this language.
+    pub fn owns(&self, file: &Path) -> bool {
+        let mut extensions = self.extensions.iter().chain(&self.header_extensions);
+        extensions.any(|own| file.extension().is_some_and(|extension| extension == own.as_str()))
+    }
+
+    /// What a new solution starts as.
+    pub fn template(&self) -> Result<String> {
+        match &self.template {
+            Template::Text(text) => Ok((*text).into()),
+            Template::File(path) => encoding::read_to_string(path)
+                .with_context(|| format!("the `template` for {} in harness.toml", self.name)),
+        }
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    pub fn new(settings: &Settings, root: &Path) -> Result<Self> {
-        let built_in = file::parse(include_str!("languages.toml"), Path::new("languages.toml"))?;
-        let mut built_in = built_in.languages.unwrap_or_default();
-        let mut own: BTreeMap<_, _> =
-            built_in.keys().map(|name| (name.clone(), Keys::default())).collect();
-        own.extend(settings.languages.clone().unwrap_or_default());
+    pub(super) fn new(
+        mut built_in: BTreeMap<String, LanguageKeys>,
+        mut own: BTreeMap<String, LanguageKeys>,
+        root: &Path,
+    ) -> Result<Self> {
+        for name in built_in.keys() {
+            own.entry(name.clone()).or_default();
+        }
         let mut languages = Self(Vec::new());
         for (name, keys) in own {
             let place = format!("harness.toml, [languages.{name}]");
@@ -150,7 +196,7 @@ impl Languages {
             self.of(file).is_some() || is_executable(file),
             "{} is neither executable nor in a known language; \
              run `chmod +x` on it, or add its language to harness.toml",
-            shown(file)
+            display_path(file)
         );
         Ok(())
     }

@@ -3,6 +3,7 @@
 
 mod edits;
 mod jury;
+mod variety;
 
 pub use jury::Jury;
 
@@ -10,10 +11,12 @@ use crate::console::Progress;
 use crate::judge::{Judge, Judgement};
 use crate::model::{Case, Outcome, Verdict};
 use crate::process::{Pool, Runner};
-use anyhow::{Context, Result, bail};
-use std::fmt;
+use anyhow::{Context, Result, bail, ensure};
+use jury::Origin;
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
+use variety::Variety;
 
 /// A smaller size is given up after this many seeds.
 const SEEDS_PER_SIZE: usize = 100;
@@ -29,13 +32,6 @@ pub struct Schedule {
     pub largest: usize,
 }
 
-/// One call of the generator.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub seed: u64,
-    pub size: usize,
-}
-
 impl Schedule {
     /// Sizes rise evenly from 1 to the largest.
     pub fn round(self, index: usize) -> Origin {
@@ -48,13 +44,8 @@ impl Schedule {
     }
 }
 
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "generator {} {}", self.seed, self.size)
-    }
-}
-
-pub struct Failure {
+/// An input that the solution fails on.
+pub struct Finding {
     pub origin: Origin,
     pub is_edited: bool,
     pub input: Vec<u8>,
@@ -62,31 +53,75 @@ pub struct Failure {
     pub judgement: Judgement,
 }
 
-pub struct Hunt<'a> {
-    pub judge: &'a Judge<'a>,
-    pub jury: &'a Jury,
+type Keep<'a> = &'a mut dyn FnMut(&Finding) -> Result<()>;
+
+pub enum Search {
+    Found {
+        round: usize,
+        finding: Finding,
+    },
+    /// Every round passed. The notes say why that may prove little.
+    Passed {
+        notes: Vec<String>,
+    },
 }
 
-impl Hunt<'_> {
-    /// The first round that fails. An error is the fault of some program other than the solution.
-    pub fn search(&self, pool: &mut Pool, schedule: Schedule) -> Result<Option<(usize, Failure)>> {
+pub struct Hunt<'a> {
+    judge: &'a Judge<'a>,
+    jury: &'a Jury,
+    inputs: Variety,
+    answers: Variety,
+    checker_note: OnceLock<String>,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(judge: &'a Judge<'a>, jury: &'a Jury) -> Self {
+        let (inputs, answers, checker_note) = Default::default();
+        Self { judge, jury, inputs, answers, checker_note }
+    }
+
+    /// Stops at the first round that fails. An error comes from a program other than the solution.
+    pub fn search(&self, pool: &mut Pool, schedule: Schedule) -> Result<Search> {
         let progress = Progress::new("stress", schedule.rounds);
         let found = pool.find_first(schedule.rounds, |runner, index| {
             progress.advance();
             self.try_generated(runner, schedule.round(index)).transpose()
         })?;
-        found.map(|(round, failure)| Ok((round, failure?))).transpose()
+        if let Some((round, finding)) = found {
+            return Ok(Search::Found { round, finding: finding? });
+        }
+        if self.inputs.is_all_blank() {
+            bail!("the generator printed nothing in any round; it has to print an input on stdout");
+        }
+        let notes = [
+            (
+                self.inputs.is_constant(),
+                "the generator printed the same input in every round; make it use its SEED argument",
+            ),
+            (self.answers.is_all_blank(), "the reference printed nothing in any round"),
+        ];
+        let notes = notes.iter().filter(|(applies, _)| *applies).map(|&(_, note)| note.into());
+        Ok(Search::Passed { notes: notes.chain(self.checker_note.get().cloned()).collect() })
     }
 
-    fn try_generated(&self, runner: &mut Runner, origin: Origin) -> Result<Option<Failure>> {
+    fn try_generated(&self, runner: &mut Runner, origin: Origin) -> Result<Option<Finding>> {
         let input = self.jury.generate(runner, origin)?;
+        let is_empty = self.inputs.add(&input)? == 0;
+        let nothing = || format!("the generator printed nothing as `{origin}`");
         if let Some(objection) = self.jury.objection(runner, &input)? {
+            ensure!(!is_empty, "{}, which the validator rejects ({objection})", nothing());
             bail!(
                 "the generator or the validator is at fault: the validator rejects the input from `{origin}` ({objection})"
             );
         }
-        self.try_input(runner, &input, origin)
-            .with_context(|| format!("on the input from `{origin}`"))
+        let tried = self.try_input(runner, &input, origin);
+        // Only a validator can vouch for an empty input that a program fails on.
+        ensure!(
+            !is_empty || self.jury.has_validator() || matches!(tried, Ok(None)),
+            "{}; it has to print an input on stdout, or a validator has to accept an empty one",
+            nothing()
+        );
+        tried.with_context(|| format!("on the input from `{origin}`"))
     }
 
     fn try_input(
@@ -94,25 +129,42 @@ impl Hunt<'_> {
         runner: &mut Runner,
         input: &Path,
         origin: Origin,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Option<Finding>> {
         let case = Case::new("stress".into(), input.into(), self.jury.answer(runner, input)?);
+        if let Some(answer) = &case.expected {
+            self.answers.add(answer)?;
+        }
         let judgement = self.judge.judge(runner, &case);
         match judgement.verdict.outcome() {
-            Outcome::Success => Ok(None),
-            Outcome::Trouble => bail!("{}", judgement.message),
+            Outcome::Success => {
+                if let Some(note) = judgement.evidence.note {
+                    let _ = self.checker_note.set(note);
+                }
+                Ok(None)
+            }
+            Outcome::Error => bail!("{}", judgement.message),
             Outcome::SolutionFailed => {
                 let (input, expected) =
                     (fs::read(input)?, case.expected.map(fs::read).transpose()?);
-                Ok(Some(Failure { origin, is_edited: false, input, expected, judgement }))
+                Ok(Some(Finding { origin, is_edited: false, input, expected, judgement }))
             }
         }
     }
 
-    /// While shrinking, an input that some other program cannot handle is just passed over.
-    pub fn shrink(&self, pool: &mut Pool, schedule: Schedule, failure: Failure) -> Result<Failure> {
-        let failure =
-            self.at_smaller_size(pool, schedule, failure.origin.size - 1)?.unwrap_or(failure);
-        if self.jury.has_validator() { self.edit_down(pool, failure) } else { Ok(failure) }
+    /// Hands each smaller finding to `keep`. An input that a jury program cannot handle is no
+    /// error here, since it is only a try.
+    pub fn shrink(
+        &self,
+        pool: &mut Pool,
+        schedule: Schedule,
+        mut best: Finding,
+        keep: Keep,
+    ) -> Result<Finding> {
+        if let Some(smaller) = self.at_smaller_size(pool, schedule, best.origin.size - 1)? {
+            best = smaller;
+            keep(&best)?;
+        }
+        if self.jury.has_validator() { self.edit_down(pool, best, keep) } else { Ok(best) }
     }
 
     fn at_smaller_size(
@@ -120,7 +172,7 @@ impl Hunt<'_> {
         pool: &mut Pool,
         schedule: Schedule,
         largest: usize,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Option<Finding>> {
         let rounds = largest.saturating_mul(SEEDS_PER_SIZE).min(MOST_TRIES);
         let again =
             Schedule { seed: schedule.seed.wrapping_add(schedule.rounds as u64), rounds, largest };
@@ -129,10 +181,10 @@ impl Hunt<'_> {
             progress.advance();
             self.try_generated(runner, again.round(index)).ok().flatten()
         })?;
-        Ok(found.map(|(_, failure)| failure))
+        Ok(found.map(|(_, finding)| finding))
     }
 
-    fn edit_down(&self, pool: &mut Pool, mut best: Failure) -> Result<Failure> {
+    fn edit_down(&self, pool: &mut Pool, mut best: Finding, keep: Keep) -> Result<Finding> {
         let verdict = best.judgement.verdict;
         let cost_of_success =
             if verdict == Verdict::TimeLimit { MOST_TRIES / MOST_SLOW_EDITS } else { 0 };
@@ -149,10 +201,11 @@ impl Hunt<'_> {
                 self.jury.objection(runner, &input).ok()?.is_none().then_some(())?;
                 self.try_input(runner, &input, best.origin)
                     .ok()?
-                    .filter(|failure| failure.judgement.verdict == verdict)
+                    .filter(|finding| finding.judgement.verdict == verdict)
             })?;
             let Some((index, smaller)) = found else { break };
-            best = Failure { is_edited: true, ..smaller };
+            best = Finding { is_edited: true, ..smaller };
+            keep(&best)?;
             tries += index + 1 + cost_of_success;
             resume_at = (skipped + index) % count;
         }

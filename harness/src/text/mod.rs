@@ -1,8 +1,12 @@
 //! Bytes from files and programs, turned into text. It knows nothing of cases or verdicts.
 
 mod capture;
+mod display;
 pub mod encoding;
-mod show;
+mod suggestion;
 
 pub use capture::Capture;
-pub use show::{character_start, counted, inert, inert_lines, lookalike, shown, suggestion};
+pub use display::{
+    character_start, counted, display_path, escape_control, escape_lines, listed, lookalike,
+};
+pub use suggestion::suggestion;

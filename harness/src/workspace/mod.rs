@@ -1,32 +1,21 @@
-//! Where things are on disk: solutions, cases, settings files and packages. It runs nothing.
+//! Where a workspace keeps its solutions, cases and settings, and the loading of its problems. It
+//! runs nothing.
 
-pub mod archive;
-mod cases;
-mod changes;
-mod folder;
-pub mod names;
-mod package;
 mod problem;
-mod programs;
 mod scaffold;
 
-pub use changes::{Changes, Content, Existing};
-pub use folder::Folder;
-pub use package::is_package;
-pub use problem::{Overrides, Problem, Solution};
-pub use programs::{Role, imported_modules, program_files};
-pub use scaffold::CaseTexts;
+pub use problem::{Overrides, Problem, Solution, Submission};
 
-use crate::settings::{Languages, Scope, Settings};
-use crate::text::{inert, shown, suggestion};
+use crate::cases::{self, Files, relative, visible_entries};
+use crate::folder::near_names;
+use crate::settings::{Languages, Scope, Settings, read_languages};
+use crate::text::{display_path, escape_control, listed, suggestion};
+use crate::{names, store};
 use anyhow::{Context, Result, bail, ensure};
-use programs::is_source_folder;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub const SETTINGS_FILE: &str = "harness.toml";
-pub const PROBLEM_FILE: &str = "problem.toml";
 const TESTDATA: &str = "testdata";
 const SOLUTIONS: &str = "solutions";
 const RUST_SOLUTIONS: &str = "solutions/src/bin";
@@ -39,6 +28,8 @@ pub struct Workspace {
     pub languages: Languages,
     /// Every problem's name, with the files that claim to be its solution.
     problems: BTreeMap<String, Vec<PathBuf>>,
+    /// Notes that apply to every problem.
+    notes: Vec<String>,
 }
 
 impl Workspace {
@@ -52,17 +43,24 @@ impl Workspace {
                 ensure!(
                     is_root(&root),
                     "{} has no {TESTDATA}/ folder; run `harness init` there to make a workspace",
-                    shown(root)
+                    display_path(root)
                 );
                 Some(root.canonicalize()?)
             }
         };
         let exists = found.is_some();
         let root = found.unwrap_or(current);
+        store::recover(&root)?;
         let defaults = Settings::read(&root.join(SETTINGS_FILE), Scope::Workspace)?;
-        let languages = Languages::new(&defaults, &root)?;
-        let problems = if exists { find_problems(&root, &languages)? } else { BTreeMap::new() };
-        Ok(Self { root, exists, defaults, languages, problems })
+        let languages = read_languages(&defaults, &root)?;
+        let testdata = if exists { visible_entries(&root.join(TESTDATA))? } else { Vec::new() };
+        // A broken link may stand for a folder, so it is listed as one, to be reported.
+        let (files, folders): (Vec<_>, Vec<_>) =
+            testdata.into_iter().partition(|path| path.is_file());
+        let problems =
+            if exists { find_problems(&root, &folders, &languages)? } else { BTreeMap::new() };
+        let notes = unused_files(&root, files);
+        Ok(Self { root, exists, defaults, languages, problems, notes })
     }
 
     pub fn require(root: Option<&Path>) -> Result<Self> {
@@ -76,7 +74,7 @@ impl Workspace {
             self.exists,
             "no workspace: neither {} nor a folder above it has {TESTDATA}/; \
              run `harness init` to make one, or name one with --root",
-            shown(&self.root)
+            display_path(&self.root)
         );
         Ok(())
     }
@@ -95,11 +93,9 @@ impl Workspace {
     pub fn ensure_has(&self, name: &str) -> Result<()> {
         self.ensure_exists()?;
         if !self.has(name) {
-            let advice = match suggestion(name, self.names()) {
-                nearest if nearest.is_empty() => "; make one with `harness new NAME`".into(),
-                nearest => nearest,
-            };
-            bail!("no problem is named `{}`{advice}", inert(name));
+            let advice = suggestion(name, self.names())
+                .unwrap_or("; `harness list` shows them, and `harness new NAME` makes one".into());
+            bail!("no problem is named `{}`{advice}", escape_control(name));
         }
         Ok(())
     }
@@ -147,8 +143,8 @@ impl Workspace {
             [] => bail!("`{name}` has no solution; make one with `harness new {name}`"),
             [first, second, ..] => bail!(
                 "`{name}` has two solutions, {} and {}; rename or remove one",
-                shown(first),
-                shown(second)
+                display_path(first),
+                display_path(second)
             ),
         }
     }
@@ -159,7 +155,11 @@ impl Workspace {
     }
 }
 
-fn find_problems(root: &Path, languages: &Languages) -> Result<BTreeMap<String, Vec<PathBuf>>> {
+fn find_problems(
+    root: &Path,
+    folders: &[PathBuf],
+    languages: &Languages,
+) -> Result<BTreeMap<String, Vec<PathBuf>>> {
     let mut problems: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for folder in [RUST_SOLUTIONS, SOLUTIONS] {
         for file in visible_entries(&root.join(folder))? {
@@ -171,9 +171,7 @@ fn find_problems(root: &Path, languages: &Languages) -> Result<BTreeMap<String, 
             }
         }
     }
-    // A broken link may stand for a folder, so it is listed, to be reported.
-    for folder in visible_entries(&root.join(TESTDATA))?.into_iter().filter(|path| !path.is_file())
-    {
+    for folder in folders {
         problems
             .entry(folder.file_name().unwrap_or_default().to_string_lossy().into())
             .or_default();
@@ -181,15 +179,23 @@ fn find_problems(root: &Path, languages: &Languages) -> Result<BTreeMap<String, 
     Ok(problems)
 }
 
-/// What a folder holds, sorted and without hidden files. A missing folder holds nothing.
-fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = match fs::read_dir(folder) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
-    };
-    let entries = entries.with_context(|| format!("cannot read {}", shown(folder)))?;
-    let visible = entries.iter().filter(|entry| !names::is_hidden(&entry.file_name()));
-    let mut paths: Vec<_> = visible.map(fs::DirEntry::path).collect();
-    paths.sort();
-    Ok(paths)
+/// Notes on files that look meant for the workspace or a problem, and that nothing reads.
+fn unused_files(root: &Path, testdata: Vec<PathBuf>) -> Vec<String> {
+    let mut notes = Vec::new();
+    let top = visible_entries(root).unwrap_or_default();
+    for file in top.iter().filter(|file| near_names::is_near(file, SETTINGS_FILE)) {
+        let file = relative(root, file);
+        notes.push(format!(
+            "the workspace's {file} is not read; to make it count, name it {SETTINGS_FILE}"
+        ));
+    }
+    let loose = cases::pair(root, Files { readable: testdata, unreadable: Vec::new() }).cases;
+    let loose: Vec<_> = loose.iter().map(|case| relative(root, &case.input)).collect();
+    if !loose.is_empty() {
+        notes.push(format!(
+            "not judged: {}; a problem's cases go in {TESTDATA}/NAME/",
+            listed(&loose)
+        ));
+    }
+    notes
 }

@@ -3,7 +3,7 @@
 use super::align::{Focus, Line};
 use crate::compare::{Rules, Spacing};
 use crate::console::{BAD, FAINT, GOOD};
-use crate::text::{character_start, inert};
+use crate::text::{character_start, escape_control};
 
 /// A long line is cut to this many bytes on each side of its difference.
 const HALF_WIDTH: usize = 44;
@@ -32,7 +32,7 @@ impl Page<'_> {
         let cuts = [from, token.start, token.end, to]
             .map(|index| character_start(text, index.clamp(from, to)));
         let [before, marked, after] =
-            [0, 1, 2].map(|part| inert(&text[cuts[part]..cuts[part + 1].max(cuts[part])]));
+            [0, 1, 2].map(|part| escape_control(&text[cuts[part]..cuts[part + 1].max(cuts[part])]));
         let ending = match to < text.len() {
             true => "…",
             false if is_exact && !line.text.ends_with(b"\n") => " (no line feed)",

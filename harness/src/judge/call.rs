@@ -1,0 +1,144 @@
+//! Calls a checker or an interactor by the testlib or the Kattis protocol, and collects its words.
+
+use super::ruling::{self, Ruling};
+use super::{Judgement, Trial, scratch_copy};
+use crate::model::Verdict;
+use crate::os::{Program, Status};
+use crate::process::{Failure, Finished, Runner};
+use crate::task::{Checkers, Cleaning, Protocol};
+use crate::text::{Capture, escape_lines};
+use anyhow::Result;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub struct Call {
+    pub program: Program,
+    /// `checker` or `interactor`.
+    role: &'static str,
+    /// The folder in which a Kattis program leaves its words; `None` for a testlib one.
+    feedback: Option<PathBuf>,
+}
+
+pub fn unchecked() -> Judgement {
+    let advice = "if the checker needs none, set `needs_expected = false` in problem.toml";
+    Judgement::new(Verdict::Unchecked, format!("there is no expected file; {advice}"))
+}
+
+/// The checkers' verdict on an output file.
+pub fn check(
+    runner: &mut Runner,
+    trial: &Trial,
+    checkers: &Checkers,
+    output: &Path,
+) -> Result<Judgement> {
+    let (mut judgement, mut note) = (Judgement::new(Verdict::JudgeError, "no checker ran"), None);
+    for (index, source) in checkers.sources.iter().enumerate() {
+        let is_last = index + 1 == checkers.sources.len();
+        let output = if is_last {
+            output.into()
+        } else {
+            scratch_copy(runner, output, "checked", Cleaning::Verbatim)?
+        };
+        let call = Call::new(runner, trial, "checker", source, &checkers.protocol, &output)?;
+        let stdin = call.feedback.is_some().then_some(output.as_path());
+        let (finished, stdout) = runner.run(&call.program, trial.task.limits.for_jury(), stdin)?;
+        judgement = call.judgement(&finished, &stdout);
+        note = note.or(judgement.evidence.note.take());
+        if judgement.verdict != Verdict::Accepted {
+            break;
+        }
+    }
+    judgement.evidence.note = note;
+    Ok(judgement)
+}
+
+impl Call {
+    /// `output` is the file that a testlib checker reads, or a testlib interactor writes.
+    pub fn new(
+        runner: &mut Runner,
+        trial: &Trial,
+        role: &'static str,
+        source: &Path,
+        protocol: &Protocol,
+        output: &Path,
+    ) -> Result<Self> {
+        let (input, answer) = (trial.copy_input(runner)?, trial.copy_expected(runner)?);
+        let program = &trial.jury[source];
+        Ok(match protocol {
+            Protocol::Testlib => {
+                Self { program: program.with_args([&input, output, &answer]), role, feedback: None }
+            }
+            Protocol::Kattis(flags) => {
+                // Joining nothing adds the final slash, which the format demands.
+                let feedback = runner.fresh_folder("feedback")?.join("");
+                let program = program.with_args([&input, &answer, &feedback]);
+                Self {
+                    program: program.with_args(flags.of(&trial.case.name)),
+                    role,
+                    feedback: Some(feedback),
+                }
+            }
+        })
+    }
+
+    pub fn accepting_code(&self) -> i32 {
+        if self.feedback.is_some() { ruling::KATTIS_ACCEPTS } else { 0 }
+    }
+
+    pub fn judgement(&self, finished: &Finished, stdout: &Capture) -> Judgement {
+        let role = self.role;
+        let code = match finished.failure() {
+            None => 0,
+            Some(Failure::Status(Status::Code(code))) => code,
+            Some(failure) => {
+                let message = format!("the {role} broke: {}", finished.describe(failure));
+                return Judgement::new(Verdict::JudgeError, message);
+            }
+        };
+        let [stderr, stdout] =
+            [&finished.stderr, stdout].map(|stream| escape_lines(stream.bytes()));
+        let ruling = match self.feedback {
+            Some(_) => ruling::kattis(code, role, |name| self.feedback_file(name)),
+            None => ruling::testlib(code, &stderr, &self.program.argv),
+        };
+        let messages = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
+        let messages: Vec<_> =
+            messages.iter().filter_map(|name| self.feedback_file(name)).collect();
+        let texts = [&messages.join("\n"), &stderr, &stdout].map(|text| text.trim().to_owned());
+        let said = shortened(texts.iter().find(|text| !text.is_empty()).map_or("", String::as_str));
+        let with_said =
+            |lead: String| if said.is_empty() { lead } else { format!("{lead}: {said}") };
+        match ruling {
+            Ruling::Rejected => {
+                Judgement::new(Verdict::WrongAnswer, with_said(format!("rejected by the {role}")))
+            }
+            Ruling::Broke(how) => {
+                Judgement::new(Verdict::JudgeError, with_said(format!("the {role} {how}")))
+            }
+            Ruling::Accepted => {
+                let mut judgement = Judgement::new(Verdict::Accepted, &said);
+                judgement.evidence.note = ruling::doubt(role, code, &stdout, &stderr);
+                judgement
+            }
+        }
+    }
+
+    fn feedback_file(&self, name: &str) -> Option<String> {
+        let path = Some(self.feedback.as_ref()?.join(name)).filter(|path| path.is_file())?;
+        let mut text = Vec::new();
+        File::open(path).ok()?.take(4 << 10).read_to_end(&mut text).ok()?;
+        Some(escape_lines(text.trim_ascii_end()))
+    }
+}
+
+/// The first and last lines: a verdict comes first, and the cause of a crash last.
+fn shortened(text: &str) -> String {
+    const KEPT: usize = 4;
+    let mut lines: Vec<String> =
+        text.lines().map(|line| line.chars().take(300).collect()).collect();
+    if lines.len() > 2 * KEPT + 1 {
+        lines.splice(KEPT..lines.len() - KEPT, ["…".to_owned()]);
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,145 @@
+//! Looks for the likely cause of a failure. Nothing here changes a verdict.
+
+use super::Judgement;
+use crate::model::{Case, Verdict};
+use crate::os::Stamp;
+use crate::text::{Capture, display_path, encoding, escape_control, escape_lines, lookalike};
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+
+/// How much of a case's files is searched for strange characters.
+const SEARCHED: u64 = 256 << 10;
+
+/// Adds the start of the input, and a hint for each file that was saved in a strange way.
+pub fn add_from_files(judgement: &mut Judgement, case: &Case) {
+    let evidence = &mut judgement.evidence;
+    evidence.input = start_of(&case.input);
+    let in_file = |path: &Path, text: &[u8]| {
+        let holder = display_path(path);
+        strange_bytes(&holder, text).or_else(|| strange_character(&holder, text, 1))
+    };
+    let mut hints =
+        Vec::from_iter(evidence.input.as_ref().and_then(|text| in_file(&case.input, text)));
+    if let Some(path) =
+        case.expected.as_deref().filter(|_| judgement.verdict == Verdict::WrongAnswer)
+    {
+        let (holder, text) = (display_path(path), start_of(path).unwrap_or_default());
+        match &evidence.mismatch {
+            Some(mismatch) => {
+                hints.extend(strange_bytes(&holder, &text));
+                for (side, holder) in
+                    [(&mismatch.expected, &*holder), (&mismatch.actual, "the output")]
+                {
+                    let line = side.position_of(side.token.start).line;
+                    hints.extend(strange_character(holder, side.token_bytes(), line));
+                }
+            }
+            None => hints.extend(in_file(path, &text)),
+        }
+    }
+    evidence.hints.splice(..0, hints);
+}
+
+fn start_of(path: &Path) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    encoding::decoded(encoding::open(path).ok()?)
+        .ok()?
+        .take(SEARCHED)
+        .read_to_end(&mut text)
+        .ok()?;
+    Some(text)
+}
+
+/// What old editors and other systems leave in a text file.
+fn strange_bytes(holder: &str, text: &[u8]) -> Option<String> {
+    const CTRL_Z: u8 = 0x1a;
+    let body = text.trim_ascii_end();
+    // A character may be cut off at the end of what was searched.
+    let invalid_at = str::from_utf8(text).err().filter(|error| error.error_len().is_some());
+    let cause = if text.contains(&0) {
+        return None;
+    } else if body.contains(&b'\r') && !body.contains(&b'\n') {
+        "ends its lines with CR alone; save it with LF or CRLF line ends".into()
+    } else if body.ends_with(&[CTRL_Z]) {
+        "ends with a Ctrl-Z byte (0x1A), an old end-of-file mark; delete it".into()
+    } else {
+        let at = invalid_at?.valid_up_to();
+        let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
+        format!(
+            "is not UTF-8 (byte 0x{:02X} on line {line}), and may be Latin-1; save it as UTF-8",
+            text[at]
+        )
+    };
+    Some(format!("{holder} {cause}"))
+}
+
+/// What a web page puts in place of an ASCII character.
+fn strange_character(holder: &str, text: &[u8], first_line: u64) -> Option<String> {
+    if text.is_ascii() {
+        return None;
+    }
+    String::from_utf8_lossy(text).lines().zip(first_line..).find_map(|(line, number)| {
+        let (character, name) =
+            line.chars().find_map(|character| Some((character, lookalike(character)?)))?;
+        Some(format!(
+            "{holder} has U+{:04X} ({name}) on line {number}; it is not the ASCII it looks like",
+            character as u32
+        ))
+    })
+}
+
+/// For a solution that printed nothing: a file in its folder that is newer than its input.
+pub fn file_written(folder: &Path, input: &Path) -> Option<String> {
+    const MOST_FILES: usize = 1000;
+    let started = Stamp::of(input)?;
+    let is_new = |path: &Path| {
+        path.is_file() && Stamp::of(path).is_some_and(|file| !file.is_older_than(started))
+    };
+    let file =
+        folder.read_dir().ok()?.flatten().take(MOST_FILES).find(|file| is_new(&file.path()))?;
+    Some(format!(
+        "the solution printed nothing, but wrote the file {}; use stdin and stdout. Only `check` \
+         defines ONLINE_JUDGE, so put a `freopen` behind `#ifdef LOCAL`, or add -DONLINE_JUDGE to \
+         `flags` in harness.toml",
+        escape_control(file.file_name().as_encoded_bytes())
+    ))
+}
+
+/// For a solution that printed nothing. Its stdin shares its position with `input`.
+pub fn input_unread(mut input: &File) -> Option<String> {
+    let is_unread = input.stream_position().ok()? == 0 && input.metadata().ok()?.len() > 0;
+    is_unread.then(|| "the solution read nothing from stdin, and printed nothing".into())
+}
+
+/// Output that stops in mid-line after whole pipe buffers was left unwritten at the exit.
+pub fn cut_short(output: &Capture) -> Option<String> {
+    const PIPE_SIZE: u64 = 64 << 10;
+    let is_whole_buffers = output.total() >= PIPE_SIZE && output.total().is_multiple_of(4 << 10);
+    is_whole_buffers.then(|| {
+        "the output stops at the end of a buffer, so the solution may have exited before all was \
+         written; in Node, set `process.exitCode` instead of calling `process.exit`"
+            .into()
+    })
+}
+
+/// Rust's standard library, or a crate from a registry.
+fn is_in_library(place: &str) -> bool {
+    place.starts_with("library/")
+        || ["/rustc/", "/rustlib/", "/rust/deps/", "/registry/src/"]
+            .iter()
+            .any(|part| place.contains(part))
+}
+
+pub fn panicked_in_library(judgement: &Judgement) -> bool {
+    judgement.message.split_once("panicked at ").is_some_and(|(_, place)| is_in_library(place))
+}
+
+/// The innermost line of the solution in the Rust backtrace on its stderr.
+pub fn own_line(judgement: &Judgement) -> Option<String> {
+    let stderr = escape_lines(judgement.evidence.stderr.bytes());
+    let (_, frames) = stderr.split_once("stack backtrace:")?;
+    let mut places = frames.lines().filter_map(|line| line.trim().strip_prefix("at "));
+    let own = places.find(|place| !is_in_library(place))?;
+    Some(format!("the solution's own line is {}", display_path(own.trim_start_matches("./"))))
+}

@@ -1,0 +1,79 @@
+//! What judging gives: a verdict, with the evidence for it.
+
+use crate::compare::Mismatch;
+use crate::model::{Usage, Verdict};
+use crate::process::{Failure, Finished, Transcript};
+use crate::text::{Capture, escape_lines};
+
+#[derive(Debug)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Control characters are escaped. It is empty if there is nothing to say.
+    pub message: String,
+    pub usage: Usage,
+    pub evidence: Box<Evidence>,
+}
+
+/// What a reader needs to understand a verdict.
+#[derive(Debug, Default)]
+pub struct Evidence {
+    /// Likely causes of a failure.
+    pub hints: Vec<String>,
+    /// A doubt about the whole problem that this case raised.
+    pub note: Option<String>,
+    /// The start of the input, for a case that was not accepted.
+    pub input: Option<Vec<u8>>,
+    pub output: Option<Capture>,
+    pub stderr: Capture,
+    pub mismatch: Option<Mismatch>,
+    pub transcript: Option<Transcript>,
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict, message: impl AsRef<str>) -> Self {
+        let (usage, evidence) = Default::default();
+        Self { verdict, message: escape_lines(message.as_ref()), usage, evidence }
+    }
+
+    /// The verdict for a run that broke a limit or crashed.
+    pub(super) fn of_failure(solution: &Finished) -> Option<Self> {
+        let failure = solution.failure()?;
+        let verdict = match failure {
+            Failure::Cpu | Failure::Wall => Verdict::TimeLimit,
+            Failure::Memory => Verdict::MemoryLimit,
+            Failure::Output => Verdict::OutputLimit,
+            Failure::StackOverflow | Failure::Status(_) => Verdict::RuntimeError,
+        };
+        Some(Self::new(verdict, solution.describe(failure)))
+    }
+
+    pub(super) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.evidence.hints.push(hint.into());
+        self
+    }
+
+    pub(super) fn measured(mut self, solution: Finished) -> Self {
+        self.usage = solution.usage();
+        self.evidence.stderr = solution.stderr;
+        self
+    }
+}
+
+/// Why none of a problem's cases can be judged.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(verdict: Verdict, message: impl AsRef<str>) -> Self {
+        Self { verdict, message: escape_lines(message.as_ref()) }
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(Verdict::JudgeError, format!("{error:#}"))
+    }
+}

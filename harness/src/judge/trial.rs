@@ -1,0 +1,79 @@
+//! One case as programs get it.
+
+use super::Judge;
+use crate::model::{Bytes, Case};
+use crate::os::{Limits, Program};
+use crate::process::{Finished, Runner};
+use crate::task::{Cleaning, Task};
+use crate::text::{display_path, encoding};
+use anyhow::{Context, Result};
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A case with the programs and limits that apply to it.
+pub struct Trial<'a> {
+    pub task: &'a Task,
+    pub case: &'a Case,
+    pub solution: &'a Program,
+    pub limits: Limits,
+    pub jury: &'a HashMap<&'a Path, Program>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(judge: &'a Judge, case: &'a Case) -> Result<Self> {
+        let expected_size = match &case.expected {
+            Some(path) => encoding::open(path)?.metadata()?.len(),
+            None => 0,
+        };
+        let Judge { task, solution, jury } = judge;
+        Ok(Self {
+            task,
+            case,
+            solution,
+            limits: task.limits.for_solution(Bytes(expected_size)),
+            jury,
+        })
+    }
+
+    pub fn copy_input(&self, runner: &mut Runner) -> Result<PathBuf> {
+        scratch_copy(runner, &self.case.input, "input", self.cleaning())
+    }
+
+    /// The copy is empty for a case with no expected file.
+    pub fn copy_expected(&self, runner: &mut Runner) -> Result<PathBuf> {
+        match &self.case.expected {
+            Some(path) => scratch_copy(runner, path, "answer", self.cleaning()),
+            None => runner.file_holding("answer", b""),
+        }
+    }
+
+    /// The solution's run, with its output counted as the problem's judge counts it.
+    pub fn counted(&self, solution: Finished) -> Finished {
+        if self.task.limits.counts_stderr { solution.counting_stderr() } else { solution }
+    }
+
+    fn cleaning(&self) -> Cleaning {
+        *self.task.cleaning.of(&self.case.name)
+    }
+}
+
+/// Copies a file for one program to read. No program gets a stored file, or another program's copy,
+/// because opening it for writing by mistake would empty it.
+pub fn scratch_copy(
+    runner: &mut Runner,
+    path: &Path,
+    name: &str,
+    cleaning: Cleaning,
+) -> Result<PathBuf> {
+    let mut file = encoding::open(path)?;
+    let (copy_path, mut copy) = runner.fresh_file(name)?;
+    match cleaning {
+        Cleaning::Clean => encoding::copy_clean(file, copy),
+        Cleaning::Verbatim => io::copy(&mut file, &mut copy).map(drop),
+    }
+    .with_context(|| {
+        format!("cannot copy {} to {}", display_path(path), display_path(&copy_path))
+    })?;
+    Ok(copy_path)
+}

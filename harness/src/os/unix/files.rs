@@ -1,0 +1,74 @@
+//! File operations that `std` has no portable form of.
+
+use crate::model::Bytes;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+/// Tells whether a file has been touched, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    /// The change time, which unlike the modification time cannot be set back.
+    changed: (i64, i64),
+    inode: u64,
+    size: u64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        let changed = (file.ctime(), file.ctime_nsec());
+        Some(Self { changed, inode: file.ino(), size: file.len() })
+    }
+
+    pub fn is_older_than(self, other: Self) -> bool {
+        self.changed < other.changed
+    }
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+/// Creates a file where there is none.
+pub fn create_file(path: &Path, is_executable: bool) -> io::Result<File> {
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    File::options().write(true).create_new(true).mode(mode).open(path)
+}
+
+/// Renames a file, but never over another.
+pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+        // Some network file systems lack the flag.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) if to.symlink_metadata().is_err() => {
+            std::fs::rename(from, to)
+        }
+        result => Ok(result?),
+    }
+}
+
+/// Waits for the folder's lock, and holds it while the value lives. Some file systems have none.
+pub fn lock_folder(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// The stdin of a program that has no input.
+pub fn empty_input() -> io::Result<File> {
+    File::open("/dev/null")
+}
+
+pub fn free_space(folder: &Path) -> Option<Bytes> {
+    // A file system with no fixed size reports none of it as free.
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(Bytes(disk.f_bavail.saturating_mul(disk.f_frsize)))
+}
+
+/// A path as a program printed it.
+pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
+}

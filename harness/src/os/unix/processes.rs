@@ -1,0 +1,150 @@
+//! Starting, finding, killing and reaping processes.
+
+use super::kernel;
+use crate::model::Bytes;
+use crate::os::program::{Program, Status};
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, setrlimit};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+/// The crash that a bad pointer or an overflowed stack causes.
+pub const BAD_ACCESS: Status = Status::Crash(libc::SIGSEGV);
+
+/// The command has no environment of its own yet. This also sets this process's stack limit, which the program inherits.
+fn command(program: &Program, stack: Bytes) -> io::Result<Command> {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    // macOS takes whole pages only.
+    let pages = stack.0.min(maximum.unwrap_or(u64::MAX)) & !(rustix::param::page_size() as u64 - 1);
+    setrlimit(Resource::Stack, Rlimit { current: Some(pages), maximum })?;
+    let mut command = Command::new(&program.argv[0]);
+    command.args(&program.argv[1..]);
+    if let Some(folder) = &program.folder {
+        command.current_dir(folder);
+    }
+    Ok(command)
+}
+
+/// Starts the program in a process group of its own, and returns its id.
+pub fn spawn(program: &Program, stack: Bytes, streams: [OwnedFd; 3]) -> io::Result<u32> {
+    let [stdin, stdout, stderr] = streams;
+    let mut command = command(program, stack)?;
+    command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+    kernel::prepare(&mut command, program)?;
+    Ok(command.spawn()?.id())
+}
+
+/// Turns this process into the program. Returns only if that fails.
+pub fn replace_process(program: &Program, stack: Bytes) -> io::Error {
+    command(program, stack)
+        .map_or_else(|error| error, |mut command| command.envs(program.env.iter().cloned()).exec())
+}
+
+/// The largest stack up to `wanted` that a program can have. Every thread reserves that much, and
+/// the system refuses to reserve more than it could ever provide.
+pub fn available_stack(wanted: Bytes) -> Bytes {
+    // SAFETY: sysconf only reads a figure.
+    let pages = u64::try_from(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }).ok();
+    let bounds = [
+        getrlimit(Resource::Stack).maximum,
+        getrlimit(Resource::As).current.map(|address_space| address_space / 2),
+        pages.map(|pages| pages / 2 * rustix::param::page_size() as u64),
+    ];
+    Bytes(bounds.into_iter().flatten().fold(wanted.0, u64::min))
+}
+
+/// Dumping the core of a crashed solution takes seconds and leaves a file.
+pub fn forbid_core_dumps() {
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+}
+
+pub struct Reaped {
+    pub pid: u32,
+    pub status: Status,
+    pub cpu: Duration,
+    pub peak: Bytes,
+}
+
+pub enum Children {
+    Reaped(Reaped),
+    Alive,
+    None,
+}
+
+/// Collects one child that has ended. Without `block`, it returns at once.
+pub fn reap(pid: Option<u32>, block: bool) -> Children {
+    let mut status = 0;
+    // SAFETY: rusage is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    let (which, flags) = (pid.map_or(-1, |pid| pid as i32), if block { 0 } else { libc::WNOHANG });
+    let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    loop {
+        // SAFETY: both pointers are to live locals of the right types.
+        return match unsafe { libc::wait4(which, &mut status, flags, &mut usage) } {
+            -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => continue,
+            -1 => Children::None,
+            0 => Children::Alive,
+            pid => Children::Reaped(Reaped {
+                pid: pid as u32,
+                status: match libc::WIFEXITED(status) {
+                    true => Status::Code(libc::WEXITSTATUS(status)),
+                    false => Status::Crash(libc::WTERMSIG(status)),
+                },
+                cpu: span(usage.ru_utime) + span(usage.ru_stime),
+                peak: Bytes(usage.ru_maxrss as u64 * kernel::MAXRSS_UNIT),
+            }),
+        };
+    }
+}
+
+/// Every process below `ancestor`, parents first.
+pub fn descendants(ancestor: u32) -> Vec<u32> {
+    let mut found = kernel::children(ancestor);
+    let mut next = 0;
+    while let Some(&parent) = found.get(next) {
+        found.extend(kernel::children(parent));
+        next += 1;
+    }
+    found
+}
+
+/// Whether the child has ended. It stays unreaped, so that its id cannot pass to another process.
+pub fn has_ended(pid: u32) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let Some(pid) = Pid::from_raw(pid as i32) else { return true };
+    !matches!(rustix::process::waitid(WaitId::Pid(pid), options), Ok(None) | Err(Errno::INTR))
+}
+
+/// Returns false if the process is gone or not ours to kill.
+pub fn kill(pid: u32) -> bool {
+    let pid = Pid::from_raw(pid as i32);
+    pid.is_some_and(|pid| rustix::process::kill_process(pid, Signal::KILL).is_ok())
+}
+
+pub fn kill_group(leader: u32) {
+    if let Some(leader) = Pid::from_raw(leader as i32) {
+        let _ = rustix::process::kill_process_group(leader, Signal::KILL);
+    }
+}
+
+/// The number of a [`Status::Crash`], in words.
+pub fn describe_crash(signal: i32) -> String {
+    let meaning = match signal {
+        libc::SIGSEGV => "segmentation fault",
+        libc::SIGABRT => "aborted",
+        libc::SIGFPE => "arithmetic error, such as a division by zero",
+        libc::SIGBUS => "bus error",
+        libc::SIGILL => "illegal instruction",
+        libc::SIGTRAP => "trap",
+        libc::SIGKILL => "killed from outside",
+        libc::SIGPIPE => "broken pipe",
+        _ => "terminated",
+    };
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("signal {name} ({meaning})"),
+        None => format!("signal {signal} ({meaning})"),
+    }
+}

@@ -1,0 +1,53 @@
+//! The YAML files of a Kattis package.
+
+use crate::text::{encoding, escape_control, suggestion};
+use anyhow::{Result, bail, ensure};
+use std::path::Path;
+use yaml_rust2::{Yaml, YamlLoader};
+
+pub fn load(path: &Path) -> Result<Yaml> {
+    let mut documents = YamlLoader::load_from_str(&encoding::read_to_string(path)?)?;
+    documents.retain(is_set);
+    ensure!(documents.len() < 2, "it holds several documents; remove the `---` between them");
+    let yaml = documents.pop().unwrap_or(Yaml::Null);
+    ensure!(is_map(&yaml), "it must hold lines of `key: value`");
+    Ok(yaml)
+}
+
+pub fn is_set(value: &Yaml) -> bool {
+    !value.is_badvalue() && !value.is_null()
+}
+
+/// A missing value counts as an empty map.
+pub fn is_map(value: &Yaml) -> bool {
+    value.is_hash() || !is_set(value)
+}
+
+pub fn keys(map: &Yaml) -> impl Iterator<Item = String> {
+    let keys = map.as_hash().into_iter().flat_map(|map| map.keys());
+    keys.map(|key| words(key).unwrap_or_default().join(" "))
+}
+
+/// One note for each key of the map that is not among the `known`, which spaces separate.
+pub fn unknown_keys(map: &Yaml, known: &str, place: &str) -> Vec<String> {
+    let note = |key: String| {
+        let advice = suggestion(&key, known.split(' ')).unwrap_or_default();
+        format!("the unknown key `{}` in {place} is not used{advice}", escape_control(&key))
+    };
+    keys(map).filter(|key| !known.split(' ').any(|name| name == key)).map(note).collect()
+}
+
+/// A string of words, or a list of them.
+pub fn words(value: &Yaml) -> Result<Vec<String>> {
+    let word = |item: &Yaml| match item {
+        Yaml::String(text) | Yaml::Real(text) => Ok(text.clone()),
+        Yaml::Integer(number) => Ok(number.to_string()),
+        Yaml::Boolean(truth) => Ok(truth.to_string()),
+        _ => bail!("expected a string or a list of strings"),
+    };
+    match value {
+        Yaml::BadValue | Yaml::Null => Ok(Vec::new()),
+        Yaml::Array(items) => items.iter().map(word).collect(),
+        single => Ok(word(single)?.split_whitespace().map(Into::into).collect()),
+    }
+}

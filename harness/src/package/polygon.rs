@@ -1,0 +1,191 @@
+//! The packages that Codeforces Polygon exports, described by their `problem.xml`.
+
+use super::reading::{Reading, SCORING_NOTE, TIME_NOTE, bounded};
+use crate::model::{Bytes, Case};
+use crate::settings::{Compare, Languages, PackageFormat, Paths, Protocol, Settings};
+use crate::text::{display_path, encoding, escape_control};
+use anyhow::{Context, Result, ensure};
+use roxmltree::{Document, Node};
+use std::path::{Component, Path, PathBuf};
+
+pub const PROBLEM_XML: &str = "problem.xml";
+const MOST_TESTS: f64 = 100_000.0;
+
+/// The built-in comparison that is nearest to one of testlib's standard checkers.
+#[derive(Clone, Copy)]
+enum StandIn {
+    Tokens,
+    Lines,
+    AnyCase,
+    Decimals(f64),
+}
+
+const STAND_INS: [(&str, StandIn); 10] = [
+    ("wcmp", StandIn::Tokens),
+    ("ncmp", StandIn::Tokens),
+    ("icmp", StandIn::Tokens),
+    ("hcmp", StandIn::Tokens),
+    ("lcmp", StandIn::Lines),
+    ("yesno", StandIn::AnyCase),
+    ("nyesno", StandIn::AnyCase),
+    ("rcmp4", StandIn::Decimals(1e-4)),
+    ("rcmp6", StandIn::Decimals(1e-6)),
+    ("rcmp9", StandIn::Decimals(1e-9)),
+];
+
+pub fn read(root: &Path, _: &Languages) -> Result<Reading> {
+    let text = encoding::read_to_string(&root.join(PROBLEM_XML))?;
+    let document = Document::parse(&text)?;
+    let problem = document.root_element();
+    let judging = child(problem, "judging").context("it has no <judging> element")?;
+    let testsets = || judging.children().filter(|node| node.has_tag_name("testset"));
+    let tests = testsets().find(|set| set.attribute("name") == Some("tests")).or(testsets().next());
+    let tests = tests.context("it has no <testset> element")?;
+
+    let memory = number(tests, "memory-limit")?.map(|bytes| bytes / Bytes::mib(1).0 as f64);
+    let file = |key| judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
+    let settings = Settings {
+        package: Some(PackageFormat::Polygon),
+        time_limit: bounded("time-limit", number(tests, "time-limit")?.map(|ms| ms / 1000.0))?,
+        memory_limit: bounded("memory-limit", memory)?,
+        protocol: Some(Protocol::Testlib),
+        input_file: file("input-file").map(Into::into),
+        output_file: file("output-file").map(Into::into),
+        ..Settings::default()
+    };
+    let mut reading = Reading { settings, markers: &[PROBLEM_XML], ..Reading::default() };
+    reading.cases = Some(read_cases(root, tests, &mut reading.notes)?);
+    let asset = |name| child(child(problem, "assets")?, name);
+    if let Some(interactor) = asset("interactor") {
+        reading.settings.interactive = Some(true);
+        reading.settings.interactor = source_of(root, interactor)?;
+    }
+    if let Some(checker) = asset("checker") {
+        read_checker(root, checker, &mut reading)?;
+    }
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        reading.unsupported.push("multi-pass judging".into());
+    }
+
+    let notes = &mut reading.notes;
+    notes.extend(reading.settings.time_limit.is_none().then(|| TIME_NOTE.into()));
+    let has_points =
+        |node: Node| node.has_attribute("points") || node.has_attribute("points-policy");
+    notes.extend(tests.descendants().any(has_points).then(|| SCORING_NOTE.into()));
+    for other in testsets().filter(|set| *set != tests).filter_map(|set| set.attribute("name")) {
+        notes.push(format!("the test set `{}` is left out", escape_control(other)));
+    }
+    let is_for_solutions =
+        |node: Node| node.has_tag_name("asset") && node.attribute("name") == Some("solution");
+    let resources = problem.descendants().filter(|node| node.has_tag_name("file"));
+    for resource in resources.filter(|file| file.descendants().any(is_for_solutions)) {
+        let path = escape_control(resource.attribute("path").unwrap_or_default());
+        notes.push(format!("the resource {path} is not added to the solution"));
+    }
+    Ok(reading)
+}
+
+fn read_checker(root: &Path, checker: Node, reading: &mut Reading) -> Result<()> {
+    if let Some(kind) = checker.attribute("type").filter(|&kind| kind != "testlib") {
+        reading.unsupported.push(format!("a checker of the type `{}`", escape_control(kind)));
+    }
+    let settings = &mut reading.settings;
+    settings.checker = source_of(root, checker)?.map(Paths::from);
+    if settings.checker.is_some() {
+        return Ok(());
+    }
+    let name = checker.attribute("name").unwrap_or_default();
+    let standard = name.trim_start_matches("std::").trim_end_matches(".cpp");
+    let Some(&(_, stand_in)) = STAND_INS.iter().find(|(known, _)| *known == standard) else {
+        settings.needs_checker = Some(true);
+        return Ok(());
+    };
+    settings.ignore_case = Some(matches!(stand_in, StandIn::AnyCase));
+    settings.compare = Some(match stand_in {
+        StandIn::Tokens | StandIn::AnyCase => Compare::Tokens,
+        StandIn::Lines => Compare::Lines,
+        // For testlib and for Kattis, unlike for --tolerance, an integer is a number like any other.
+        StandIn::Decimals(epsilon) => {
+            let epsilon = format!("{:e}", epsilon + 1e-15);
+            settings.validator_flags = Some(vec!["float_tolerance".into(), epsilon]);
+            Compare::Kattis
+        }
+    });
+    if !matches!(stand_in, StandIn::Decimals(_)) {
+        settings.tolerance = bounded("tolerance", Some(0.0))?;
+    }
+    reading.notes.push(format!(
+        "the package lacks the source of {name}, so the built-in comparison stands in for it"
+    ));
+    Ok(())
+}
+
+fn read_cases(root: &Path, tests: Node, notes: &mut Vec<String>) -> Result<Vec<Case>> {
+    let count = number(tests, "test-count")?.context("it has no <test-count>")?;
+    ensure!((0.0..=MOST_TESTS).contains(&count), "<test-count> must be at most {MOST_TESTS}");
+    let pattern = |name| child(tests, name).and_then(|node| node.text()).map(str::trim);
+    let inputs = pattern("input-path-pattern").context("it has no <input-path-pattern>")?;
+    let next = numbered(inputs, count as usize + 1)?;
+    if inside(root, &next)?.exists() {
+        notes.push(format!(
+            "not judged: {} and any later test; <test-count> is {count}",
+            escape_control(next)
+        ));
+    }
+    let case = |index| {
+        let name = numbered(inputs, index)?;
+        let input = inside(root, &name)?;
+        let answer =
+            pattern("answer-path-pattern").map(|answers| inside(root, &numbered(answers, index)?));
+        let answer = answer.transpose()?.filter(|answer| answer.is_file() || answer.is_symlink());
+        let error = (!input.is_file()).then(|| {
+            format!(
+                "{} is missing; only a full package has its generated tests",
+                display_path(&input)
+            )
+        });
+        Ok(Case {
+            error,
+            ..Case::new(escape_control(name.strip_suffix(".in").unwrap_or(&name)), input, answer)
+        })
+    };
+    (1..=count as usize).map(case).collect()
+}
+
+/// Fills in a pattern such as `tests/%02d`.
+fn numbered(pattern: &str, index: usize) -> Result<String> {
+    let fill = || {
+        let (before, rest) = pattern.split_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
+        Some(format!("{before}{index:0width$}{after}"))
+    };
+    fill().with_context(|| format!("the path pattern `{pattern}` needs a number, as in tests/%02d"))
+}
+
+fn inside(root: &Path, path: &str) -> Result<PathBuf> {
+    let stays = Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    ensure!(stays, "the path `{path}` leaves the package");
+    Ok(root.join(path))
+}
+
+fn source_of(root: &Path, program: Node) -> Result<Option<PathBuf>> {
+    let paths =
+        ["source", "copy"].iter().filter_map(|name| child(program, name)?.attribute("path"));
+    let paths: Vec<_> = paths.map(|path| inside(root, path)).collect::<Result<_>>()?;
+    Ok(paths.into_iter().find(|path| path.is_file()))
+}
+
+fn child<'a, 'xml>(parent: Node<'a, 'xml>, name: &str) -> Option<Node<'a, 'xml>> {
+    parent.children().find(|node| node.has_tag_name(name))
+}
+
+fn number(parent: Node, name: &str) -> Result<Option<f64>> {
+    let text = child(parent, name).map(|node| node.text().unwrap_or_default().trim());
+    text.map(|text| {
+        text.parse().with_context(|| format!("<{name}> must be a number, not `{text}`"))
+    })
+    .transpose()
+}

@@ -1,0 +1,121 @@
+//! Builds all the programs that a command needs, each once, and puts them together into judges.
+
+use crate::build::{self, BuildError, Builder, Built, Target};
+use crate::console::Progress;
+use crate::folder::Role;
+use crate::judge::{Judge, Refusal};
+use crate::model::Verdict;
+use crate::os::Program;
+use crate::process::Pool;
+use crate::task::{BuildOptions, Task};
+use crate::text::display_path;
+use crate::workspace::{Solution, Workspace};
+use anyhow::{Result, bail};
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+pub fn builder(workspace: &Workspace) -> Builder<'_> {
+    Builder::new(&workspace.root, workspace.exists, &workspace.languages)
+}
+
+pub fn solution_target(workspace: &Workspace, source: &Path, options: BuildOptions) -> Target {
+    Target {
+        debug: options.debug,
+        manifest: options.cargo.then(|| workspace.solutions_manifest()),
+        ..jury_target(source, options)
+    }
+}
+
+/// A jury program is built plainly, even when the solution has debug checks or crates.
+pub fn jury_target(source: &Path, options: BuildOptions) -> Target {
+    Target { source: source.into(), edition: options.edition, ..Target::default() }
+}
+
+/// The checkers and the interactor.
+pub fn grader_targets(task: &Task) -> impl Iterator<Item = Target> {
+    task.grader.programs().map(|source| jury_target(source, task.build))
+}
+
+/// All that has to be built to judge the solution.
+pub fn targets(workspace: &Workspace, task: &Task, solution: &Solution) -> Vec<Target> {
+    let own = match solution {
+        Solution::Source(source) => Some(solution_target(workspace, source, task.build)),
+        Solution::Command(_) => None,
+    };
+    own.into_iter().chain(grader_targets(task)).collect()
+}
+
+pub struct Programs(HashMap<Target, Result<Built, BuildError>>);
+
+impl Programs {
+    pub fn build(builder: &Builder, pool: &mut Pool, mut targets: Vec<Target>) -> Result<Self> {
+        let mut seen = HashSet::new();
+        targets.retain(|target| seen.insert(target.clone()));
+        let progress = Progress::new("building", targets.len());
+        let mut built = HashMap::new();
+        pool.in_order(
+            targets.len(),
+            |runner, index| {
+                let result =
+                    builder.build(runner, &targets[index], &|message| progress.announce(message));
+                progress.advance();
+                ControlFlow::Continue(result)
+            },
+            |index, result| {
+                built.insert(targets[index].clone(), result);
+                Ok(())
+            },
+        )?;
+        Ok(Self(built))
+    }
+
+    pub fn solution(&self, target: &Target) -> Result<&Built, Refusal> {
+        self.0[target].as_ref().map_err(|error| match error {
+            BuildError::Compile(message) => Refusal::new(Verdict::CompileError, message),
+            BuildError::Setup(error) => Refusal::new(Verdict::JudgeError, format!("{error:#}")),
+        })
+    }
+
+    pub fn jury_program(&self, role: Role, target: &Target) -> Result<Program> {
+        match &self.0[target] {
+            Ok(built) => Ok(built.program.clone()),
+            Err(BuildError::Compile(said)) => {
+                bail!("the {role} {} does not compile:\n{said}", display_path(&target.source))
+            }
+            Err(BuildError::Setup(error)) => bail!("the {role} cannot be run: {error:#}"),
+        }
+    }
+
+    /// The judge for what [`targets`] listed.
+    pub fn judge<'a>(
+        &self,
+        workspace: &Workspace,
+        task: &'a Task,
+        solution: &Solution,
+    ) -> Result<Judge<'a>, Refusal> {
+        let program = match solution {
+            Solution::Command(words) => build::command(words).map_err(Refusal::from),
+            Solution::Source(source) => self
+                .solution(&solution_target(workspace, source, task.build))
+                .map(|built| built.program.clone()),
+        };
+        self.judge_of(task, program)
+    }
+
+    /// An error in a jury program is reported before one in the solution, because exit 2 beats 1.
+    pub fn judge_of<'a>(
+        &self,
+        task: &'a Task,
+        solution: Result<Program, Refusal>,
+    ) -> Result<Judge<'a>, Refusal> {
+        let checkers =
+            task.grader.checkers().iter().map(|source| (Role::Checker, source.as_path()));
+        let interactor = task.grader.interactor().map(|source| (Role::Interactor, source));
+        let built = |(role, source)| {
+            Ok((source, self.jury_program(role, &jury_target(source, task.build))?))
+        };
+        let jury = checkers.chain(interactor).map(built).collect::<Result<_>>()?;
+        Ok(Judge::new(task, solution?, jury))
+    }
+}

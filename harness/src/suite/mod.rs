@@ -1,0 +1,177 @@
+//! Judges a list of problems: cases in parallel, results in order.
+
+mod results;
+
+pub use results::{CaseResult, ProblemResult, Report};
+
+use crate::console::{self, Progress};
+use crate::judge::{Judge, Judgement, Refusal};
+use crate::model::{Case, Outcome, Verdict};
+use crate::process::Pool;
+use crate::task::Task;
+use crate::text::{display_path, listed};
+use crate::workspace::{Problem, Solution, Submission};
+use anyhow::{Context, Result};
+use std::collections::HashMap;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+/// A problem with its judge, or the reason that it has none.
+pub struct Entry<'a> {
+    pub problem: &'a Problem,
+    pub judge: Result<Judge<'a>, Refusal>,
+}
+
+/// The submission's task and solution, unless it is refused before anything is built.
+pub fn admit(Submission { problem, solution }: &Submission) -> Result<(&Task, &Solution), Refusal> {
+    let refuse = |reason: &String| Refusal::new(Verdict::JudgeError, reason);
+    let admitted = (problem.task.as_ref().map_err(refuse)?, solution.as_ref().map_err(refuse)?);
+    ensure_cases(problem).map(|()| admitted)
+}
+
+pub fn ensure_cases(problem: &Problem) -> Result<(), Refusal> {
+    if problem.cases.is_empty() {
+        let folder = display_path(&problem.folder);
+        let message = format!("no cases in {folder}; add a pair such as 1.in and 1.out");
+        return Err(Refusal::new(Verdict::NoCases, message));
+    }
+    Ok(())
+}
+
+/// Shows each note once, with the problems that it applies to.
+pub fn show_notes<'a>(problems: impl IntoIterator<Item = &'a Problem>) {
+    let (mut order, mut owners) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    for problem in problems {
+        for note in &problem.notes {
+            order.extend((!owners.contains_key(note)).then_some(note));
+            owners.entry(note).or_default().push(problem.name.clone());
+        }
+    }
+    for note in order {
+        console::note(format!("{}: {note}", listed(&owners[note])));
+    }
+}
+
+pub struct Suite<'a> {
+    pub report: Box<dyn Report + 'a>,
+    /// Where the report goes.
+    pub out: Box<dyn Write + Send>,
+    pub fail_fast: bool,
+    /// When the command began to build.
+    pub started: Instant,
+}
+
+/// One unit of work: a case, or a whole problem that is refused.
+enum Step<'a> {
+    Case { problem: &'a Problem, judge: &'a Judge<'a>, index: usize },
+    Refused { problem: &'a Problem, refusal: &'a Refusal },
+}
+
+impl Suite<'_> {
+    pub fn run(mut self, entries: &[Entry], pool: &mut Pool) -> Result<Outcome> {
+        show_notes(entries.iter().map(|entry| entry.problem));
+        let mut steps = Vec::new();
+        for &Entry { problem, ref judge } in entries {
+            match judge {
+                Ok(judge) => steps.extend((0..problem.cases.len()).map(|index| Step::Case {
+                    problem,
+                    judge,
+                    index,
+                })),
+                Err(refusal) => steps.push(Step::Refused { problem, refusal }),
+            }
+        }
+
+        let progress = Progress::new("judging", steps.len());
+        let (mut results, mut delivered, fail_fast) = (Vec::new(), 0, self.fail_fast);
+        pool.in_order(
+            steps.len(),
+            |runner, step| {
+                let judgement = match steps[step] {
+                    Step::Case { problem, judge, index } => {
+                        judge.judge(runner, &problem.cases[index])
+                    }
+                    Step::Refused { refusal, .. } => Judgement::new(refusal.verdict, ""),
+                };
+                progress.advance();
+                let is_failure = judgement.verdict.outcome() == Outcome::SolutionFailed
+                    || judgement.verdict == Verdict::JudgeError;
+                if fail_fast && is_failure {
+                    ControlFlow::Break(judgement)
+                } else {
+                    ControlFlow::Continue(judgement)
+                }
+            },
+            |step, judgement| {
+                delivered += 1;
+                self.deliver(&mut results, &steps[step], judgement, &progress)
+            },
+        )?;
+        for step in &steps[delivered..] {
+            self.deliver(&mut results, step, Judgement::new(Verdict::Skipped, ""), &progress)?;
+        }
+        drop(progress);
+        let text = self.report.end(&results, self.started.elapsed())?;
+        self.show(&text)?;
+        Ok(results::outcome(&results))
+    }
+
+    fn deliver<'a>(
+        &mut self,
+        results: &mut Vec<ProblemResult<'a>>,
+        step: &Step<'a>,
+        mut judgement: Judgement,
+        progress: &Progress,
+    ) -> Result<()> {
+        let (problem, refusal, index) = match *step {
+            Step::Case { problem, index, .. } => (problem, None, Some(index)),
+            Step::Refused { problem, refusal } => (problem, Some(refusal), None),
+        };
+        if index.unwrap_or(0) == 0 {
+            let (notes, refusal) = (problem.notes.clone(), refusal.cloned());
+            results.push(ProblemResult { problem, notes, refusal, cases: Vec::new() });
+        }
+        let result = results.last_mut().expect("a problem's first step adds its result");
+        if let Some(note) =
+            judgement.evidence.note.take().filter(|_| result.notes.len() == problem.notes.len())
+        {
+            progress.suspend(|| console::note(format!("{}: {note}", problem.name)));
+            result.notes.push(note);
+        }
+
+        let judged = index.map(|index| (&problem.cases[index], judgement));
+        let mut text = String::new();
+        for (case, judgement) in
+            judged.into_iter().chain(refusal.into_iter().flat_map(|one| unjudged(problem, one)))
+        {
+            text += &self.report.case(result, case, &judgement);
+            let Judgement { verdict, message, usage, .. } = judgement;
+            result.cases.push(CaseResult { case, verdict, message, usage });
+        }
+        if index.is_none_or(|index| index + 1 == problem.cases.len()) {
+            text += &self.report.problem(result);
+        }
+        if text.is_empty() { Ok(()) } else { progress.suspend(|| self.show(&text)) }
+    }
+
+    fn show(&mut self, text: &str) -> Result<()> {
+        self.out
+            .write_all(text.as_bytes())
+            .and_then(|()| self.out.flush())
+            .context("cannot write the report")
+    }
+}
+
+/// The cases of a refused problem that are `JE`. A solution that does not compile has no verdict on
+/// any case, but a broken pair of files is an error all the same.
+fn unjudged<'a>(
+    problem: &'a Problem,
+    refusal: &'a Refusal,
+) -> impl Iterator<Item = (&'a Case, Judgement)> {
+    let shared = (refusal.verdict == Verdict::JudgeError).then_some(&refusal.message);
+    let error = move |case: &'a Case| {
+        Some((case, Judgement::new(Verdict::JudgeError, case.error.as_ref().or(shared)?)))
+    };
+    problem.cases.iter().filter_map(error)
+}

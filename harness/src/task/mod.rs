@@ -1,0 +1,143 @@
+//! What a problem is, resolved once from its settings: the limits, and what decides a case.
+//!
+//! A [`Task`] cannot express a contradiction, so no later stage looks at settings or guesses. It
+//! knows neither the solution that is judged on it nor where the cases came from.
+
+mod doubts;
+mod grader;
+mod limits;
+
+pub use doubts::doubts;
+pub use grader::{Checkers, Grader, OutputCheck, PerCase, Protocol};
+pub use limits::Limits;
+
+use crate::compare::Spacing;
+use crate::settings::{Edition, Settings};
+use anyhow::{Result, bail};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub limits: Limits,
+    pub grader: Grader,
+    pub cleaning: PerCase<Cleaning>,
+    pub build: BuildOptions,
+}
+
+/// How programs get a case's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleaning {
+    /// As a judge stores text: UTF-8, with every line ended by a line feed.
+    Clean,
+    /// Byte for byte, because white space counts.
+    Verbatim,
+}
+
+/// How the problem's judge builds a solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildOptions {
+    pub edition: Edition,
+    pub debug: bool,
+    /// Rust is built through Cargo, with the workspace's crates.
+    pub cargo: bool,
+}
+
+impl Task {
+    /// `unsupported` is what a package needs beyond its settings. The error says why no verdict on
+    /// this problem would be true.
+    pub fn resolve(settings: &Settings, unsupported: &[String]) -> Result<Self> {
+        let grader = match (ensure_supported(settings, unsupported), Grader::resolve(settings)) {
+            (Err(first), Err(second)) => bail!("{first:#}\n{second:#}"),
+            (supported, grader) => supported.and(grader)?,
+        };
+        Ok(Self {
+            limits: Limits::resolve(settings),
+            grader,
+            cleaning: Cleaning::resolve(settings),
+            build: BuildOptions::resolve(settings),
+        })
+    }
+}
+
+/// Refuses the features that the harness lacks, and without which a pass would mean nothing.
+pub fn ensure_supported(settings: &Settings, unsupported: &[String]) -> Result<()> {
+    let files: Vec<_> = settings.input_file.iter().chain(&settings.output_file).cloned().collect();
+    let file_io = (!files.is_empty()).then(|| format!("file I/O ({})", files.join(", ")));
+    let features: Vec<_> = unsupported.iter().cloned().chain(file_io).collect();
+    let advice = match settings.package {
+        _ if features.is_empty() => return Ok(()),
+        Some(_) => "to use its cases as plain files anyway, name the folder in it that holds them",
+        None => {
+            "to judge it on stdin and stdout anyway, remove `input_file` and `output_file` from problem.toml"
+        }
+    };
+    bail!("the problem needs {}, which is not supported; {advice}", features.join(" and "))
+}
+
+impl Cleaning {
+    /// An exact comparison asks for the bytes as they are, even where a checker decides.
+    pub fn resolve(settings: &Settings) -> PerCase<Self> {
+        PerCase::flags(settings).map(|flags| match grader::rules(settings, flags) {
+            Ok(rules) if rules.spacing == Spacing::Exact => Self::Verbatim,
+            _ => Self::Clean,
+        })
+    }
+}
+
+impl BuildOptions {
+    pub fn resolve(settings: &Settings) -> Self {
+        Self {
+            edition: settings.edition.unwrap_or_default(),
+            debug: settings.debug == Some(true),
+            cargo: settings.cargo == Some(true),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resolve(toml: &str) -> Result<Task> {
+        Task::resolve(&toml_edit::de::from_str(&toml.replace("; ", "\n")).unwrap(), &[])
+    }
+
+    #[test]
+    fn settings_that_allow_no_true_verdict_make_no_task() {
+        for (toml, reason) in [
+            ("needs_checker = true", "needs its own checker"),
+            ("interactive = true; checker = 'c'", "needs its own interactor"),
+            ("interactor = 'i'; checker = 'c'; protocol = 'kattis'", "would never run"),
+            ("compare = 'kattis'; case_validator_flags.x = ['what']", "no flag `what`"),
+            ("output_file = 'a.out'", "file I/O (a.out)"),
+        ] {
+            let error = resolve(toml).unwrap_err().to_string();
+            assert!(error.contains(reason), "{toml}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_checker_takes_flags_that_the_default_validator_would_refuse() {
+        let task = resolve(
+            "checker = 'c'; protocol = 'kattis'; compare = 'kattis'; validator_flags = ['what']",
+        );
+        let Grader::Batch(OutputCheck::Checkers(Checkers {
+            protocol: Protocol::Kattis(flags),
+            ..
+        })) = task.unwrap().grader
+        else {
+            panic!("the checker must decide");
+        };
+        assert_eq!(flags.of("any"), &["what"]);
+    }
+
+    #[test]
+    fn only_cases_in_which_white_space_counts_are_left_uncleaned() {
+        let task =
+            resolve("compare = 'kattis'; case_validator_flags.x = ['space_change_sensitive']")
+                .unwrap();
+        assert_eq!(
+            ["x", "y"].map(|case| *task.cleaning.of(case)),
+            [Cleaning::Verbatim, Cleaning::Clean]
+        );
+    }
+}
