@@ -86,3 +86,10 @@ fn refuses_bad_input() {
     assert_refused(BINARY, "18446744073709551621 7");
     assert_refused(BINARY, b"5\xff");
 }
+
+#[test]
+fn the_input_must_be_shorter_than_1_mib() {
+    let padded = |length: usize| "6".to_string() + &" ".repeat(length - "6".len());
+    assert_eq!(answer(BINARY, &padded((1 << 20) - 1)), "176\n");
+    assert_refused(BINARY, padded(1 << 20));
+}

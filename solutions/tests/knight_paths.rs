@@ -57,3 +57,10 @@ fn refuses_bad_input() {
     assert_refused(BINARY, b"1\xff");
     assert_refused(BINARY, format!("1{}2", " ".repeat(1 << 20)));
 }
+
+#[test]
+fn the_input_must_be_shorter_than_1_mib() {
+    let padded = |length: usize| "6".to_string() + &" ".repeat(length - "6".len());
+    assert_eq!(answer(BINARY, &padded((1 << 20) - 1)), "17231\n");
+    assert_refused(BINARY, padded(1 << 20));
+}

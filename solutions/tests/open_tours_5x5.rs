@@ -60,3 +60,10 @@ fn refuses_bad_input() {
     }
     assert_refused(BINARY, b"1 \xff");
 }
+
+#[test]
+fn the_input_must_be_shorter_than_1_mib() {
+    let padded = |length: usize| "1 2".to_string() + &" ".repeat(length - "1 2".len());
+    assert_eq!(answer(BINARY, &padded((1 << 20) - 1)), "0\n");
+    assert_refused(BINARY, padded(1 << 20));
+}

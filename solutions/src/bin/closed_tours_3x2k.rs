@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::process::ExitCode;
 
 /// Coefficients from x^0 upward: the sum of tours(k) x^k is NUMERATOR / DENOMINATOR.
 const NUMERATOR: [i64; 23] = [
@@ -77,37 +76,18 @@ fn tours_modulo(mut k: u64, modulus: i128) -> i128 {
     numerator[0].rem_euclid(modulus)
 }
 
-fn read_input() -> Result<String, String> {
-    let mut bytes = Vec::new();
-    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
-        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
-        Err(error) => Err(format!("cannot read the input: {error}")),
-    }
+/// Reads all the numbers. Reading stops at 1 MiB, so that an endless input is refused too.
+fn read_input() -> Option<Vec<u64>> {
+    let text = io::read_to_string(io::stdin().take(1 << 20)).ok().filter(|t| t.len() < 1 << 20)?;
+    let words = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
+    words.map(|word| word.parse().ok()).collect()
 }
 
-fn positive(name: &str, token: &str, max: u64) -> Result<u64, String> {
-    token.parse().ok().filter(|value| (1..=max).contains(value)).ok_or_else(|| {
-        format!("{name} must be an integer from 1 to {max}, not {:?}", format!("{token:.40}"))
-    })
-}
-
-fn run() -> Result<(), String> {
-    let input = read_input()?;
-    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
-    let answer = match tokens[..] {
-        [k] => tours_exactly(positive("k without a modulus", k, MAX_EXACT)? as usize),
-        [k, m] => {
-            let (k, m) = (positive("k", k, MAX_MODULAR)?, positive("m", m, MAX_MODULAR)?);
-            tours_modulo(k, m.into()).to_string()
-        }
-        _ => return Err(format!("expected k, or k and m, but found {} values", tokens.len())),
+fn main() -> Result<(), String> {
+    let answer = match read_input().as_deref() {
+        Some(&[k @ 1..=MAX_EXACT]) => tours_exactly(k as usize),
+        Some(&[k @ 1..=MAX_MODULAR, m @ 1..=MAX_MODULAR]) => tours_modulo(k, m.into()).to_string(),
+        _ => return Err("the input must be `k`, from 1 to 10^4, or `k m`, from 1 to 10^18".into()),
     };
     writeln!(io::stdout(), "{answer}").map_err(|error| format!("cannot write the answer: {error}"))
-}
-
-fn main() -> ExitCode {
-    let Err(message) = run() else { return ExitCode::SUCCESS };
-    let _ = writeln!(io::stderr(), "{message}");
-    ExitCode::FAILURE
 }

@@ -6,7 +6,6 @@
 use std::array;
 use std::io::{self, Read, Write};
 use std::num::Wrapping;
-use std::process::ExitCode;
 
 const MOVES: [(i32, i32); 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
@@ -57,30 +56,16 @@ fn paths_from_corner(mut moves: u64) -> u32 {
     paths[kind(0, 0)].0
 }
 
-fn read_input() -> Result<String, String> {
-    let mut bytes = Vec::new();
-    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
-        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
-        Err(error) => Err(format!("cannot read the input: {error}")),
-    }
+/// Reads k. Reading stops at 1 MiB, so that an endless input is refused too.
+fn read_input() -> Option<u64> {
+    let text = io::read_to_string(io::stdin().take(1 << 20)).ok().filter(|t| t.len() < 1 << 20)?;
+    let words = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
+    let [k] = words.collect::<Vec<_>>()[..] else { return None };
+    k.parse().ok()
 }
 
-fn run() -> Result<(), String> {
-    let input = read_input()?;
-    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
-    let [k] = tokens[..] else {
-        return Err(format!("expected one value, k, but found {}", tokens.len()));
-    };
-    let moves = k.parse().map_err(|_| {
-        format!("k must be an integer from 0 to {}, not {:?}", u64::MAX, format!("{k:.40}"))
-    })?;
-    writeln!(io::stdout(), "{}", paths_from_corner(moves))
-        .map_err(|error| format!("cannot write the answer: {error}"))
-}
-
-fn main() -> ExitCode {
-    let Err(message) = run() else { return ExitCode::SUCCESS };
-    let _ = writeln!(io::stderr(), "{message}");
-    ExitCode::FAILURE
+fn main() -> Result<(), String> {
+    let k = read_input().ok_or("the input must be one integer k, from 0 to 2^64 - 1")?;
+    let answer = paths_from_corner(k);
+    writeln!(io::stdout(), "{answer}").map_err(|error| format!("cannot write the answer: {error}"))
 }

@@ -4,7 +4,6 @@
 //! Complexity: exponential in the squares, but the board is fixed; constant memory.
 
 use std::io::{self, Read, Write};
-use std::process::ExitCode;
 use std::{array, iter};
 
 const SIDE: usize = 5;
@@ -62,42 +61,23 @@ impl Search {
     }
 }
 
-fn read_input() -> Result<String, String> {
-    let mut bytes = Vec::new();
-    match io::stdin().take(1 << 20).read_to_end(&mut bytes) {
-        Ok(length) if length < 1 << 20 => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        Ok(_) => Err("the input must be shorter than 1 MiB".into()),
-        Err(error) => Err(format!("cannot read the input: {error}")),
+/// Reads the start square. Reading stops at 1 MiB, so that an endless input is refused too.
+fn read_input() -> Option<usize> {
+    let text = io::read_to_string(io::stdin().take(1 << 20)).ok().filter(|t| t.len() < 1 << 20)?;
+    let words = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
+    match words.map(str::parse::<usize>).collect::<Vec<_>>()[..] {
+        [Ok(row @ 1..=SIDE), Ok(col @ 1..=SIDE)] => Some((row - 1) * SIDE + col - 1),
+        _ => None,
     }
 }
 
-fn coordinate(name: &str, token: &str) -> Result<usize, String> {
-    match token.parse::<usize>() {
-        Ok(value @ 1..=SIDE) => Ok(value - 1),
-        _ => Err(format!(
-            "{name} must be an integer from 1 to {SIDE}, not {:?}",
-            format!("{token:.40}")
-        )),
-    }
-}
-
-fn run() -> Result<(), String> {
-    let input = read_input()?;
-    let tokens: Vec<_> = input.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
-    let [row, col] = tokens[..] else {
-        return Err(format!("expected two values, row and col, but found {}", tokens.len()));
-    };
-    let search = Search::from_start(coordinate("row", row)? * SIDE + coordinate("col", col)?);
+fn main() -> Result<(), String> {
+    let start = read_input().ok_or("the input must be `row col`, each from 1 to 5")?;
+    let search = Search::from_start(start);
     let mut answer = search.tours.to_string();
     for (square, number) in search.first_tour.iter().flatten().enumerate() {
         answer.push(if square % SIDE == 0 { '\n' } else { ' ' });
         answer += &number.to_string();
     }
     writeln!(io::stdout(), "{answer}").map_err(|error| format!("cannot write the answer: {error}"))
-}
-
-fn main() -> ExitCode {
-    let Err(message) = run() else { return ExitCode::SUCCESS };
-    let _ = writeln!(io::stderr(), "{message}");
-    ExitCode::FAILURE
 }
