@@ -2,7 +2,7 @@ mod common;
 #[allow(dead_code)] // Its main belongs to the stand-alone program.
 #[path = "../../testdata/classify_tour/generator.rs"]
 mod generator;
-#[allow(dead_code)] // Likewise.
+#[allow(dead_code)] // Its main belongs to the stand-alone program.
 #[path = "../../testdata/classify_tour/reference.rs"]
 mod reference;
 

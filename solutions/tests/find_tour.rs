@@ -43,7 +43,7 @@ struct Question {
 type Layout = (Core, [bool; 4]);
 
 impl Question {
-    /// One for each kind that the board allows.
+    /// One question for each kind of tour that the board allows.
     fn kinds(board: Board, start: Square) -> impl Iterator<Item = Question> {
         let even = board.rows % 2 == 0 && board.cols % 2 == 0;
         let kinds = [Kind::Any, Kind::Closed].into_iter().chain(even.then_some(Kind::Symmetric));
@@ -86,7 +86,7 @@ impl Question {
         Some((core, [top, below, left, right].map(|room| room > 0)))
     }
 
-    /// Solves it in this process, and says whether the accepted answer is a tour.
+    /// Solves the question in this process and checks the answer. Returns whether it is a tour.
     fn assert_solved(self) -> bool {
         let tour = solution::find_tour(self.board, self.start, self.kind);
         let mut output = Vec::new();
@@ -124,7 +124,7 @@ fn layouts() -> HashMap<Layout, Question> {
 #[test]
 fn every_board_up_to_12x12_from_every_start() {
     for question in Question::all_up_to(12) {
-        // Where a start has no tour, the checker must say so too; and only there.
+        // The checker must refuse IMPOSSIBLE wherever the solution finds a tour.
         if question.assert_solved() {
             assert_rejected(&question.input(), "IMPOSSIBLE", "such a tour exists");
         }
@@ -146,7 +146,7 @@ fn larger_boards_need_no_other_layout() {
     let known = layouts();
     let mut random = Random(1);
     let huge = (0..200_000).flat_map(|_| Question::random(&mut random, 10_000_000));
-    // Sides of 37 go a whole period of every ear length past those of 25.
+    // Layouts repeat every 12 lines, a multiple of both ear lengths, and 37 is 25 + 12.
     for question in Question::all_up_to(37).chain(huge) {
         let covered = match question.layout() {
             Some(layout) => known.contains_key(&layout),

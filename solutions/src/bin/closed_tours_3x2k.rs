@@ -2,11 +2,15 @@
 //! Idea: the counts are the coefficients of a rational function (Knuth and Elkies; OEIS A070030).
 //! Exactly: run its recurrence on long integers. Mod m: halve k again and again (Bostan–Mori).
 //! Complexity: exactly, O(k²) time and O(k) memory; mod m, O(log k) time and constant memory.
+//! Verified: against a count made on the board itself, for enough k to prove the two equal for
+//! every k (solutions/tests/closed_tours_3x2k.rs), and against OEIS A070030 up to k = 23.
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 
 /// Coefficients from x^0 upward: the sum of tours(k) x^k is NUMERATOR / DENOMINATOR.
+/// `transitions` in testdata/closed_tours_3x2k/reference.rs derives the same series from the board,
+/// as a transfer matrix, and the test named above proves that the two agree.
 const NUMERATOR: [i64; 23] = [
     0, 0, 0, 0, 0, 16, 80, -544, -1856, 8080, 9856, -50864, -64, 152576, -130816, -214272, 245760,
     222208, 44544, -53248, -352256, 81920, 32768,
@@ -19,7 +23,8 @@ const DENOMINATOR: [i64; 22] = [
 const MAX_EXACT: u64 = 10_000;
 const MAX_MODULAR: u64 = 1_000_000_000_000_000_000;
 
-/// The denominator's magnitudes add up to under 4·10^6, so a weighted sum of limbs fits an i64.
+/// A long integer is a list of limbs, its digits in base 10^12. The absolute values in DENOMINATOR
+/// add up to under 4·10^6, so a sum of limbs weighted by them fits an i64.
 const LIMB_DIGITS: usize = 12;
 const LIMB: i64 = 10_i64.pow(LIMB_DIGITS as u32);
 
@@ -72,7 +77,7 @@ fn tours_modulo(mut k: u64, modulus: i128) -> i128 {
         denominator = half_product(&denominator, &denominator, 0, modulus);
         k /= 2;
     }
-    // The denominator still starts with 1, so no modulus needs an inverse.
+    // The answer is numerator[0] / denominator[0], and the latter is still 1, so any m works.
     numerator[0].rem_euclid(modulus)
 }
 

@@ -2,6 +2,8 @@
 //! Idea: paths(k, square) = 1 + the sum of paths(k - 1, next) over its moves. The board's
 //! symmetries leave 10 kinds of square, so this step is an 11×11 matrix, applied by squaring.
 //! Complexity: O(11³ log k) time, constant memory.
+//! Verified: against a move-by-move count for k up to 10^9, and against matrix powers of the
+//! unfolded 64-square board for k up to 2^64 - 1 (solutions/tests/knight_paths.rs).
 
 use std::array;
 use std::io::{self, Read, Write};
@@ -15,7 +17,8 @@ const KINDS: usize = 10;
 type Vector = [Wrapping<u32>; KINDS + 1];
 type Matrix = [Vector; KINDS + 1];
 
-/// Folds the board onto the triangle 0 <= col <= row < 4, whose squares it numbers in order.
+/// A square's kind, from 0 to 9: its place in the triangle 0 <= col <= row < 4, onto which the
+/// board's reflections fold every square.
 fn kind(row: i32, col: i32) -> usize {
     let (row, col) = (row.min(7 - row), col.min(7 - col));
     let (far, near) = (row.max(col), row.min(col));
@@ -32,7 +35,7 @@ fn one_more_move() -> Matrix {
             }
         }
     }
-    // The path of no moves counts from every square, and the constant stays 1.
+    // The last column adds 1 to each count, for the path of no moves, and keeps the constant at 1.
     for counts in &mut step {
         counts[KINDS] = Wrapping(1);
     }

@@ -1,7 +1,9 @@
 //! Task: count the knight's tours of 5×5 from a square, and print the lexicographically first.
 //! Idea: depth-first search over bit sets, trying squares in reading order, so that the first
-//! tour found is the one to print. A branch ends once two squares can only come last.
+//! tour found is the one to print. A branch is cut when two unvisited squares are dead ends.
 //! Complexity: exponential in the squares, but the board is fixed; constant memory.
+//! Verified: the counts from all 25 squares against OEIS A165134, and the cases' tours against a
+//! search over sets of moves (testdata/open_tours_5x5/reference.rs).
 
 use std::io::{self, Read, Write};
 use std::{array, iter};
@@ -41,7 +43,7 @@ impl Search {
         search
     }
 
-    /// Makes `square`, one of the `free` squares, the tour's `number`th, and tries every way on.
+    /// Writes `number` on `square`, and tries every way to finish. `free` still includes `square`.
     fn visit(&mut self, square: usize, number: u32, free: Squares) {
         self.visits[square] = number;
         let rest = free & !(1 << square);
@@ -50,7 +52,7 @@ impl Search {
             self.first_tour.get_or_insert(self.visits);
             return;
         }
-        // Passing through a square takes two free neighbours, and only one square can be last.
+        // A square with under two free neighbours must end the tour, and only one square can.
         let dead_ends = members(rest).filter(|&other| (self.jumps[other] & free).count_ones() < 2);
         if dead_ends.count() > 1 {
             return;

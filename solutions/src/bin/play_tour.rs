@@ -2,6 +2,8 @@
 //! Idea: the game is just the path so far. A hint follows Warnsdorff's rule, the jump with the
 //! fewest onward moves, with ties going to the square farthest from the centre.
 //! Complexity: O(squares²) a line, on at most 676 squares.
+//! Verified: against games written out from the statement, and by following the hints from every
+//! start on 5×5 and 8×8 (solutions/tests/play_tour.rs).
 
 use std::cmp::Reverse;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -135,7 +137,7 @@ impl Game {
     }
 }
 
-/// An integer of any length. Those that no usize holds become 0, which is off the board too.
+/// Parses an integer of any length. A negative or huge one becomes 0, which is off the board too.
 fn number(word: &str) -> Option<usize> {
     let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
     let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
