@@ -97,6 +97,34 @@ fn a_garbled_line_gets_one_reply_and_play_goes_on() {
 }
 
 #[test]
+fn q_quits() {
+    let quit = answer(BINARY, "3 4\n1 1\nquit\n2 3\n");
+    assert!(quit.ends_with("Goodbye.\n"), "{quit}");
+    for line in ["q", " Q \r"] {
+        assert_eq!(answer(BINARY, &format!("3 4\n1 1\n{line}\n2 3\n")), quit, "{line:?}");
+    }
+}
+
+#[test]
+fn a_comma_may_separate_two_numbers() {
+    let game = include_str!("../../testdata/play_tour/sample/2.in");
+    let expected = include_str!("../../testdata/play_tour/sample/2.out");
+    for comma in [",", ", ", " , "] {
+        assert_eq!(answer(BINARY, &game.replace(' ', comma)), expected, "{comma:?}");
+    }
+}
+
+#[test]
+fn a_comma_anywhere_else_is_not_understood() {
+    let mut enter = start_game();
+    enter(b"3 4");
+    for line in [",", "2,", ",3", "2,,3", "2,3,", "2 3,", ",2 3", "1,2 3", "1 2,3", "hint,", "q,"] {
+        let screen = enter(line.as_bytes());
+        assert!(screen.contains("Not understood."), "{line}: {screen}");
+    }
+}
+
+#[test]
 fn accepts_a_bom_and_crlf() {
     let game = include_str!("../../testdata/play_tour/sample/1.in").replace('\n', "\r\n");
     let expected = include_str!("../../testdata/play_tour/sample/1.out");

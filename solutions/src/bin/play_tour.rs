@@ -73,17 +73,16 @@ impl Game {
         Ok(())
     }
 
-    /// Carries out any line but `quit`, and returns the reply if there is one.
-    fn obey(&mut self, words: &[&str]) -> Option<String> {
-        match *words {
-            [] => None,
-            ["hint"] => Some(self.hint()),
-            ["undo"] => self.path.pop().is_none().then(|| "Nothing to undo.".into()),
-            [row, col] => match number(row).zip(number(col)) {
+    /// Carries out any trimmed line but `quit` or `q`, and returns the reply if there is one.
+    fn obey(&mut self, line: &str) -> Option<String> {
+        match line {
+            "" => None,
+            "hint" => Some(self.hint()),
+            "undo" => self.path.pop().is_none().then(|| "Nothing to undo.".into()),
+            _ => match two_numbers(line) {
                 Some(square) => self.move_to(square).err(),
                 None => Some(USAGE.into()),
             },
-            _ => Some(USAGE.into()),
         }
     }
 
@@ -144,6 +143,12 @@ fn number(word: &str) -> Option<usize> {
     is_integer.then(|| word.parse().unwrap_or(0))
 }
 
+/// Parses a trimmed line of two integers, with spaces or one comma between them.
+fn two_numbers(line: &str) -> Option<(usize, usize)> {
+    let (first, second) = line.split_once(',').or_else(|| line.split_once(char::is_whitespace))?;
+    number(first.trim()).zip(number(second.trim()))
+}
+
 /// The next line, or the next `MAX_LINE` bytes of it; empty at the end of the input.
 fn read_piece() -> Result<Vec<u8>, String> {
     let mut piece = Vec::new();
@@ -165,8 +170,8 @@ fn read_size() -> Result<Game, String> {
     }
     let line = String::from_utf8_lossy(&piece);
     let line = line.trim_start_matches('\u{feff}').trim();
-    match line.split_whitespace().map(number).collect::<Vec<_>>()[..] {
-        [Some(rows @ 1..=MAX_SIDE), Some(cols @ 1..=MAX_SIDE)] => {
+    match two_numbers(line) {
+        Some((rows @ 1..=MAX_SIDE, cols @ 1..=MAX_SIDE)) => {
             Ok(Game { rows, cols, path: Vec::new() })
         }
         _ => Err(format!(
@@ -190,14 +195,14 @@ fn run() -> Result<(), String> {
         show(&game.screen(reply))?;
         let piece = read_piece()?;
         let line = String::from_utf8_lossy(&piece).to_ascii_lowercase();
-        reply = match line.split_whitespace().collect::<Vec<_>>()[..] {
+        reply = match line.trim() {
             _ if piece.is_empty() => return Ok(()),
             _ if is_cut_short(&piece) => {
                 while is_cut_short(&read_piece()?) {}
                 Some(USAGE.into())
             }
-            ["quit"] => return show(&(game.board() + "Goodbye.\n")),
-            ref words => game.obey(words),
+            "quit" | "q" => return show(&(game.board() + "Goodbye.\n")),
+            command => game.obey(command),
         };
     }
 }
