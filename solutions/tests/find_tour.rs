@@ -13,13 +13,10 @@ mod generator;
 mod solution;
 
 use checker::Task;
-use common::{answer, assert_refused};
+use common::{answer, assert_checker_exits, assert_refused, assert_reports_closed_stdout};
 use generator::Random;
 use solution::{Board, Core, Kind, Square};
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_find_tour");
 
@@ -228,14 +225,7 @@ fn bad_input_is_refused_by_solution_and_checker() {
 
 #[test]
 fn a_closed_stdout_is_an_error_and_no_panic() {
-    let mut command = Command::new(BINARY);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(b"1000 1000 1 1").unwrap();
-    let run = child.wait_with_output().unwrap();
-    assert_eq!(run.status.code(), Some(1));
-    assert!(run.stderr.starts_with(b"cannot write the answer"));
+    assert_reports_closed_stdout(BINARY, "1000 1000 1 1");
 }
 
 #[test]
@@ -312,23 +302,8 @@ fn checker_rules_agree_with_exhaustive_search_past_the_searched_boards() {
 
 #[test]
 fn checker_speaks_the_testlib_protocol() {
-    let folder =
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("find_tour-{}", std::process::id()));
-    std::fs::create_dir_all(&folder).unwrap();
-    let mut rustc = assert_cmd::Command::new("rustc");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/find_tour/checker.rs");
-    rustc.args(["--edition=2021", source]).arg("--out-dir").arg(&folder);
-    rustc.assert().success();
-    for (input, output, code) in
-        [("3 4 1 1", OPEN_3X4, 0), ("3 4 1 1", "IMPOSSIBLE", 1), ("3 4", OPEN_3X4, 3)]
-    {
-        let files = [("input", input), ("output", output), ("answer", "")];
-        let mut checker = assert_cmd::Command::new(folder.join("checker"));
-        for (name, text) in files {
-            std::fs::write(folder.join(name), text).unwrap();
-            checker.arg(folder.join(name));
-        }
-        checker.assert().code(code).stdout("").stderr(predicates::str::ends_with("\n"));
-    }
-    std::fs::remove_dir_all(folder).unwrap();
+    assert_checker_exits(
+        "find_tour",
+        &[("3 4 1 1", OPEN_3X4, 0), ("3 4 1 1", "IMPOSSIBLE", 1), ("3 4", OPEN_3X4, 3)],
+    );
 }
