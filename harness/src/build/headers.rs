@@ -12,10 +12,7 @@ pub fn listing_flags(compiler: &str, only_users: bool) -> Vec<&'static str> {
     // gcc does not list a header that it took precompiled; a separate preprocessor takes none.
     // On macOS, `g++` is clang, which does not look for them.
     let name = compiler.rsplit('/').next().unwrap_or(compiler);
-    if only_users
-        && cfg!(target_os = "linux")
-        && ["gcc", "g++"].iter().any(|gnu| name.starts_with(gnu))
-    {
+    if only_users && ["gcc", "g++"].iter().any(|gnu| name.starts_with(gnu)) {
         flags.push("-no-integrated-cpp");
     }
     flags

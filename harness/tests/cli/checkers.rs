@@ -107,3 +107,40 @@ fn a_checker_in_a_language_of_ones_own_is_found_whatever_its_extension() {
     lab.write("harness.toml", "[languages.d]\nextensions = ['d']\nrun = 'sh {source}'");
     lab.judge("true", "").assert("WA");
 }
+
+#[test]
+fn a_checkers_words_are_read_wherever_they_stand() {
+    for (body, verdict) in [
+        ("echo 'n = 3' >&2; echo 'partially correct (0) no' >&2", "WA"),
+        ("echo 'line 1: syntax error in your expression' >&2; exit 1", "WA"),
+        ("if then", "JE"),
+    ] {
+        Lab::with_case("1\n", "1\n").script("cases/checker", body).judge("cat", "").assert(verdict);
+    }
+}
+
+#[test]
+fn a_checker_beside_an_interactor_runs_or_is_refused() {
+    let lab = Lab::with_case("1\n", "1\n");
+    lab.script("cases/checker", "exit 1").script("cases/interactor", "exit 0");
+    lab.judge("true", "").assert("WA");
+    lab.remove("cases/1.out").judge("true", "").assert("WA");
+    lab.script("cases/interactor", "exit 42").judge("true", "--protocol kattis").assert("JE");
+}
+
+#[test]
+fn no_program_can_empty_a_stored_file() {
+    let empty_all = ": > \"$1\"; : > \"$2\"; [ -d \"$3\" ] || : > \"$3\"";
+    for (role, protocol, code) in [
+        ("checker", "testlib", 0),
+        ("checker", "kattis", 42),
+        ("interactor", "testlib", 1),
+        ("interactor", "kattis", 42),
+    ] {
+        let lab = Lab::with_case("in\n", "out\n");
+        lab.script(&format!("cases/{role}"), &format!("{empty_all}; exit {code}"));
+        let results = lab.judge_script(": > /dev/stdin", &format!("--protocol {protocol}"));
+        results.assert(if code == 1 { "WA" } else { "AC" });
+        assert_eq!([lab.read("cases/1.in"), lab.read("cases/1.out")], ["in\n", "out\n"]);
+    }
+}

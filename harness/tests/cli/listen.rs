@@ -152,3 +152,13 @@ fn bad_requests_are_refused_and_outlived() {
         .code(2)
         .stderr(predicates::str::contains("--port"));
 }
+
+#[test]
+fn a_problem_with_files_is_never_called_ready_on_stdin() {
+    let lab = Lab::with_shell();
+    let mut sent = problem("A", "https://example.com/a");
+    sent["input"] = json!({"type": "file", "fileName": "paint.in"});
+    Listener::start(&lab, "--language shell").deliver(&sent);
+    lab.write("solutions/cup_round_1-a.sh", "cat");
+    lab.run("check cup_round_1-a").code(2).stderr(predicates::str::contains("paint.in"));
+}

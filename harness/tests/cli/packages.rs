@@ -155,3 +155,25 @@ fn a_problems_validator_flags_do_not_reach_a_package() {
     lab.write("testdata/p/problem.toml", "validator_flags = ['float_tolerance', '0.5']");
     lab.json("p -d cases -c cat").assert("WA");
 }
+
+#[test]
+fn what_could_reject_an_answer_is_honoured_or_refused() {
+    let lab = kattis("validation: custom\nconstants: {bad: 7}", "7\n", "7\n");
+    lab.script("cases/output_validators/v", "grep -q '{{bad}}' && exit 43; exit 42");
+    lab.judge("cat", "").assert("JE").says("constants");
+    let lab = kattis("", "", "");
+    lab.script("cases/static_validator/run", "exit 43")
+        .judge("cat", "")
+        .assert("JE")
+        .says("static validator");
+}
+
+#[test]
+fn domjudges_ini_alone_makes_a_package() {
+    let lab = Lab::new();
+    lab.write("cases/domjudge-problem.ini", "timelimit = '0.1'\n")
+        .write("cases/data/secret/1.in", "1\n");
+    lab.write("cases/data/secret/1.ans", "1\n").script("cases/output_validators/v", "exit 43");
+    lab.judge("cat", "").assert("WA");
+    lab.judge_script("while :; do :; done", "").assert("TLE").says("the limit is 100 ms");
+}

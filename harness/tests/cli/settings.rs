@@ -2,6 +2,7 @@
 
 use crate::support::Lab;
 use predicates::str::contains;
+use std::collections::BTreeSet;
 
 fn lab() -> Lab {
     let lab = Lab::new();
@@ -18,15 +19,87 @@ fn a_flag_beats_problem_toml_which_beats_harness_toml() {
     lab.json("p -c cat -e 0.1").assert("AC");
 }
 
+/// Each key of the manual's table has to show here what it changes.
 #[test]
 fn every_documented_key_is_read() {
-    let keys = "url = 'https://example.com'\ntime_limit = 1\nmemory_limit = 256\noutput_limit = 1\ncompare = 'lines'\n\
-                ignore_case = false\ntolerance = 1e-1\nprotocol = 'testlib'\nneeds_expected = true\nedition = '2024'";
-    let lab = lab();
-    lab.write("harness.toml", keys)
-        .write("testdata/p/problem.toml", keys)
-        .json("-c cat")
-        .assert("AC AC");
+    // The key's line, what else is set, the command, and words that only the key brings about.
+    let rows = [
+        ("url = 'https://example.com'", "", "list", "https://example.com"),
+        ("title = 3", "", "p", "expected a string"),
+        ("notes = ['mind the gap']", "", "p", "mind the gap"),
+        ("time_limit = '50ms'", "", "p -c 'sh spin'", "the limit is 50 ms"),
+        ("memory_limit = '100 KB'", "", "p", "the limit is 100 KiB"),
+        ("output_limit = 0.001", "", "p -c 'seq 1000'", "OLE"),
+        ("count_stderr = true", "output_limit = 0.001", "p -c 'sh -c \"seq 1000 >&2\"'", "OLE"),
+        ("compare = 'lines'", "", "p -c 'printf \"1.0\\nA\"'", "WA"),
+        ("ignore_case = true", "", "p -c 'echo 1.0 a'", "1 AC"),
+        ("tolerance = 0.1", "", "p -c 'echo 1.05 A'", "1 AC"),
+        ("checker = 'exit1.sh'", "", "p", "rejected by the checker"),
+        ("interactor = 'exit1.sh'", "", "p", "rejected by the interactor"),
+        ("protocol = 'kattis'", "checker = 'exit1.sh'", "p", "42 or 43"),
+        ("checker_time_limit = 0.05", "checker = 'slow.sh'", "p", "the checker broke"),
+        ("needs_expected = false", "checker = 'exit1.sh'", "p -d open", "WA"),
+        ("needs_checker = true", "", "p", "needs its own checker"),
+        ("interactive = true", "", "p", "needs its own interactor"),
+        ("validator_flags = ['case_sensitive']", "compare = 'kattis'", "p -c 'echo 1.0 a'", "WA"),
+        (
+            "case_validator_flags.1 = ['case_sensitive']",
+            "compare = 'kattis'",
+            "p -c 'echo 1.0 a'",
+            "WA",
+        ),
+        ("input_file = 'a.in'", "", "p", "file I/O"),
+        ("output_file = 'a.out'", "", "p", "file I/O"),
+        ("package = 'kattis'", "input_file = 'a.in'", "p", "as plain files"),
+        ("debug = true", "", "run q", "checked"),
+        ("edition = 2018", "", "run q", "CE"),
+        ("source_limit = '5 bytes'", "", "check p", "shorten it"),
+        ("cargo = true", "", "run q", "Cargo.toml"),
+        ("jobs = 0", "", "p", "above 0"),
+        ("language = 'cobol'", "", "new r", "unknown language"),
+    ];
+    let manual = include_str!("../../docs/settings.md").split("\n## ").next().unwrap();
+    let cells = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+    let documented: BTreeSet<_> =
+        cells.flat_map(|cell| cell.split(['`', ',', ' '])).filter(|key| !key.is_empty()).collect();
+    assert_eq!(
+        documented,
+        rows.iter().map(|row| row.0.split([' ', '.']).next().unwrap()).collect()
+    );
+
+    let lab = Lab::with_shell();
+    let languages = lab.read("harness.toml");
+    lab.case("testdata/p/1", "1.0 A\n", "1.0 A\n")
+        .write("solutions/p.sh", "cat -- -")
+        .write("open/1.in", "");
+    lab.write("testdata/p/exit1.sh", "exit 1")
+        .write("testdata/p/slow.sh", "sleep 1")
+        .write("spin", "while :; do :; done");
+    lab.write(
+        "solutions/src/bin/q.rs",
+        "fn main() { let _ = c\"\"; if cfg!(debug_assertions) { print!(\"checked\") } }",
+    );
+    for (line, context, command, words) in rows {
+        let says_it = |line: &str| {
+            let (own, is_shared) = (
+                format!("{line}\n{context}\n"),
+                line.starts_with("jobs") || line.starts_with("language"),
+            );
+            lab.write(
+                "harness.toml",
+                if is_shared { own.clone() + &languages } else { languages.clone() },
+            );
+            for problem in ["p", "q"] {
+                lab.write(
+                    &format!("testdata/{problem}/problem.toml"),
+                    if is_shared { "" } else { &own },
+                );
+            }
+            let output = lab.command(command).output().unwrap();
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).contains(words)
+        };
+        assert_eq!([says_it(""), says_it(line)], [false, true], "{line}");
+    }
 }
 
 #[test]

@@ -113,3 +113,28 @@ fn a_checker_can_stand_in_for_the_reference() {
     assert_eq!(lab.files("testdata/p/stress").len(), 1);
     lab.json("").assert("WA");
 }
+
+#[test]
+fn a_generator_that_proves_nothing_is_named() {
+    let lab = lab();
+    for silent in ["true", "echo"] {
+        lab.write("testdata/p/generator.sh", silent);
+        lab.run("stress p --runs 20").code(2).stderr(contains("generator printed nothing"));
+    }
+    lab.write("testdata/p/generator.sh", "echo 1; echo 5");
+    lab.run("stress p --runs 20").success().stderr(contains("the same input in every round"));
+}
+
+#[test]
+fn an_interrupt_while_shrinking_leaves_the_finding_on_disk() {
+    let lab = lab();
+    // The validator accepts the first input, and then hangs.
+    let mark = shlex::try_quote(lab.path("mark").to_str().unwrap()).unwrap().into_owned();
+    lab.write("testdata/p/validator.sh", format!("[ -e {mark} ] && sleep 600; touch {mark}"));
+    lab.write("solutions/p.sh", "echo wrong");
+    let mut stress = lab.start("stress p --runs 1 --seed 7");
+    stress.until("shrinking");
+    stress.end(rustix::process::Signal::INT);
+    assert_eq!(lab.files("testdata/p/stress"), ["seed-7.in", "seed-7.out"]);
+    lab.json("").assert("WA");
+}

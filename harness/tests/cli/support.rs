@@ -244,6 +244,11 @@ impl Results {
         self.cases().iter().map(|case| case["name"].as_str().unwrap()).collect()
     }
 
+    pub fn notes(&self) -> Vec<&str> {
+        let notes = self.problems().iter().flat_map(|problem| problem["notes"].as_array().unwrap());
+        notes.map(|note| note.as_str().unwrap()).collect()
+    }
+
     /// Asserts the cases' verdicts, separated by spaces, and the exit code that goes with them.
     #[track_caller]
     pub fn assert(&self, verdicts: &str) -> &Self {
@@ -308,9 +313,17 @@ impl Background {
         seen
     }
 
-    pub fn end(&mut self, signal: rustix::process::Signal) -> ExitStatus {
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
+    pub fn signal(&self, signal: rustix::process::Signal) {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
             .unwrap();
+    }
+
+    pub fn end(&mut self, signal: rustix::process::Signal) -> ExitStatus {
+        self.signal(signal);
         self.child.wait().unwrap()
     }
 }

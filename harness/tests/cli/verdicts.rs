@@ -99,21 +99,37 @@ fn memory_goes_by_the_resident_peak() {
 #[test]
 fn a_runaway_allocation_is_stopped_while_it_runs() {
     let results = lab().judge(&actor("grow"), "--memory-limit 32 -t 20");
-    assert!(
-        results.assert("MLE").says("stopped at").cases()[0]["memory_kib"].as_u64().unwrap()
-            < 2 << 20
-    );
+    let peak = results.assert("MLE").says("stopped at").cases()[0]["memory_kib"].as_u64().unwrap();
+    assert!((32 << 10..128 << 10).contains(&peak), "{peak}");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
+fn memory_is_watched_after_the_main_thread_has_ended() {
+    let results = lab().judge(&actor("grow-alone"), "--memory-limit 32 -t 20");
+    let peak = results.assert("MLE").says("stopped at").cases()[0]["memory_kib"].as_u64().unwrap();
+    assert!((32 << 10..128 << 10).contains(&peak), "{peak}");
+}
+
+#[test]
+fn a_bad_pointer_after_too_much_heap_is_no_stack_overflow() {
+    lab().judge(&actor("touch-and-crash 70"), "--memory-limit 64").assert("MLE");
+}
+
+#[test]
+fn a_thread_starts_under_a_limit_beyond_the_machines_memory() {
+    lab().judge(&actor("thread"), "--memory-limit 1000GB").assert("AC");
 }
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn the_harness_adds_nothing_to_the_peak() {
     let lab = lab();
-    // Enough cases for both ways of starting a program.
     for number in 1..=40 {
-        lab.case(&format!("cases/{number}"), "", "");
+        lab.case(&format!("cases/{number}"), "", "ok");
     }
     let results = lab.judge(&actor("burn 0"), "-j 1");
+    results.assert(&["AC"; 40].join(" "));
     let peaks: Vec<_> =
         results.cases().iter().map(|case| case["memory_kib"].as_u64().unwrap()).collect();
     // The program takes 2 MiB, and the launcher would show as 5.

@@ -22,6 +22,23 @@ fn burn(milliseconds: u64) {
     }
 }
 
+/// Takes 1 GiB, slowly enough that a busy machine samples it on the way.
+fn grow() {
+    for _ in 0..1024 {
+        std::mem::forget(black_box(vec![1u8; 1 << 20]));
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Ends the calling thread alone, as `pthread_exit` does. Linux only.
+fn end_this_thread() {
+    extern "C" {
+        fn syscall(number: i64, ...) -> i64;
+    }
+    // SAFETY: the `exit` call takes one integer, and no other thread borrows from this one.
+    unsafe { syscall(if cfg!(target_arch = "x86_64") { 60 } else { 93 }, 0) };
+}
+
 fn main() -> io::Result<()> {
     let args: Vec<String> = std::env::args().collect();
     let number = || args[2].parse::<u64>().expect("a number");
@@ -34,7 +51,17 @@ fn main() -> io::Result<()> {
             std::thread::sleep(Duration::from_secs(60));
             drop(memory);
         }
-        "grow" => (0..4096).for_each(|_| std::mem::forget(black_box(vec![1u8; 1 << 20]))),
+        "grow" => grow(),
+        "grow-alone" => {
+            std::thread::spawn(grow);
+            end_this_thread();
+        }
+        "touch-and-crash" => {
+            std::mem::forget(black_box(vec![1u8; (number() as usize) << 20]));
+            // SAFETY: none; the crash is the point.
+            unsafe { black_box(std::ptr::null_mut::<u8>()).write_volatile(1) };
+        }
+        "thread" => std::thread::spawn(|| ()).join().expect("it does nothing"),
         "recurse" => assert_eq!(depth(number()), number()),
         "panic" => panic!("the knight fell"),
         "chatter" => io::stderr().write_all("debug line\n".repeat(1_000_000).as_bytes())?,
