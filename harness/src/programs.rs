@@ -1,14 +1,14 @@
 //! Builds all the programs that a command needs, each once, and puts them together into judges.
 
 use crate::build::{self, BuildError, Builder, Built, Target};
-use crate::console::Progress;
+use crate::console::{self, Progress};
 use crate::folder::Role;
 use crate::judge::{Judge, Refusal};
 use crate::model::Verdict;
-use crate::os::Program;
+use crate::os::{self, Program};
 use crate::process::Pool;
 use crate::task::{BuildOptions, Task};
-use crate::text::display_path;
+use crate::text::{counted, display_path};
 use crate::workspace::{Solution, Workspace};
 use anyhow::{Result, bail};
 use std::collections::{HashMap, HashSet};
@@ -21,7 +21,11 @@ pub fn builder(workspace: &Workspace) -> Builder<'_> {
 
 pub fn solution_target(workspace: &Workspace, source: &Path, options: BuildOptions) -> Target {
     Target {
+        is_solution: true,
         debug: options.debug,
+        memory: options.limits.memory,
+        stack: options.limits.stack(),
+        library: workspace.library_for(source),
         manifest: options.cargo.then(|| workspace.solutions_manifest()),
         ..jury_target(source, options)
     }
@@ -29,7 +33,8 @@ pub fn solution_target(workspace: &Workspace, source: &Path, options: BuildOptio
 
 /// A jury program is built plainly, even when the solution has debug checks or crates.
 pub fn jury_target(source: &Path, options: BuildOptions) -> Target {
-    Target { source: source.into(), edition: options.edition, ..Target::default() }
+    let os::Limits { memory, stack, .. } = options.limits.for_jury();
+    Target { source: source.into(), edition: options.edition, memory, stack, ..Target::default() }
 }
 
 /// The checkers and the interactor.
@@ -44,6 +49,14 @@ pub fn targets(workspace: &Workspace, task: &Task, solution: &Solution) -> Vec<T
         Solution::Command(_) => None,
     };
     own.into_iter().chain(grader_targets(task)).collect()
+}
+
+fn show_warnings(warnings: &[String]) {
+    const SHOWN: usize = 5;
+    warnings.iter().take(SHOWN).for_each(console::status);
+    if warnings.len() > SHOWN {
+        console::status(format!("… and {}", counted(warnings.len() - SHOWN, "more warning")));
+    }
 }
 
 pub struct Programs(HashMap<Target, Result<Built, BuildError>>);
@@ -63,6 +76,10 @@ impl Programs {
                 ControlFlow::Continue(result)
             },
             |index, result| {
+                // Warnings about a jury program are seldom the user's to mend.
+                if let Some(built) = result.as_ref().ok().filter(|_| targets[index].is_solution) {
+                    progress.suspend(|| show_warnings(&built.warnings));
+                }
                 built.insert(targets[index].clone(), result);
                 Ok(())
             },

@@ -4,6 +4,7 @@
 //! runs can share the cache. Old builds are removed only by a run that finds itself alone.
 
 use super::depfile::Reads;
+use super::eviction;
 use crate::os::{Stamp, TempDir};
 use crate::text::display_path;
 use anyhow::{Context, Result};
@@ -13,6 +14,7 @@ use std::fs::{self, File};
 use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
@@ -21,23 +23,31 @@ pub struct Cache {
     /// Held shared for as long as this run may use a build.
     lock: File,
     has_grown: AtomicBool,
+    /// The builds that this run has handed out.
+    used: Mutex<HashSet<PathBuf>>,
     _temporary: Option<TempDir>,
 }
 
 #[derive(Deserialize, Serialize)]
-struct Entry {
-    build: PathBuf,
-    files: Vec<(PathBuf, u128)>,
+pub(super) struct Entry {
+    pub source: PathBuf,
+    pub build: PathBuf,
+    pub files: Vec<(PathBuf, u128)>,
     variables: Vec<(String, Option<String>)>,
-    /// A digest of the files that could take the place of those.
-    rivals: String,
+    stamped: Vec<PathBuf>,
+    /// A digest of those files' stamps, and of the preprocessed text if there is one.
+    fingerprint: String,
+}
+
+fn fingerprint(stamped: &[PathBuf], text_hash: Option<u128>) -> String {
+    name_for(&(stamped.iter().map(|file| Stamp::of(file)).collect::<Vec<_>>(), text_hash))
 }
 
 fn content_hash(path: &Path) -> Option<u128> {
     path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| xxh3_128(&bytes))
 }
 
-fn name_for(key: &impl Hash) -> String {
+pub fn name_for(key: &impl Hash) -> String {
     let mut hasher = Xxh3Default::new();
     key.hash(&mut hasher);
     format!("{:032x}", hasher.digest128())
@@ -46,19 +56,22 @@ fn name_for(key: &impl Hash) -> String {
 impl Cache {
     /// In the workspace if that can be written, else in the user's cache, else for this run only.
     pub fn open(workspace: Option<&Path>) -> Result<Self> {
-        let variable =
-            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let users = variable("XDG_CACHE_HOME").or(variable("HOME").map(|home| home.join(".cache")));
-        let places =
-            [workspace.map(|root| root.join(".harness")), users.map(|cache| cache.join("harness"))];
-        if let Some(cache) = places.iter().flatten().find_map(|folder| Self::at(folder, None).ok())
-        {
+        let own = workspace.and_then(|root| Self::at(&root.join(".harness"), None).ok());
+        if let Some(cache) = own.or_else(|| Self::open_users().ok()) {
             return Ok(cache);
         }
         let temporary = TempDir::new()?;
         let folder = temporary.path().to_owned();
         Self::at(&folder, Some(temporary))
             .with_context(|| format!("cannot write in {}", display_path(&folder)))
+    }
+
+    pub fn open_users() -> io::Result<Self> {
+        let variable =
+            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let caches =
+            variable("XDG_CACHE_HOME").or(variable("HOME").map(|home| home.join(".cache")));
+        Self::at(&caches.ok_or(io::ErrorKind::NotFound)?.join("harness"), None)
     }
 
     fn at(folder: &Path, temporary: Option<TempDir>) -> io::Result<Self> {
@@ -72,14 +85,20 @@ impl Cache {
         let lock =
             File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
         lock.lock_shared()?;
-        Ok(Self { folder: folder.into(), lock, has_grown: false.into(), _temporary: temporary })
+        Ok(Self {
+            folder: folder.into(),
+            lock,
+            has_grown: false.into(),
+            used: Mutex::default(),
+            _temporary: temporary,
+        })
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn store(&self, path: &Path, content: &[u8]) -> Result<()> {
+    pub fn store(&self, path: &Path, content: &[u8]) -> Result<()> {
         let write = || -> io::Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(self.folder.join("builds"))?;
             file.write_all(content)?;
@@ -107,20 +126,23 @@ impl Cache {
     }
 
     /// The build for this key, if all that it read is still the same.
-    pub fn find<R: Hash>(
-        &self,
-        key: &impl Hash,
-        rivals_of: impl Fn(&[PathBuf]) -> R,
-    ) -> Option<(PathBuf, Reads)> {
-        let Entry { build, files, variables, rivals } = Entry::read(&self.entry_path(key))?;
-        let output = self.folder.join("builds").join(build);
+    pub fn find(&self, key: &impl Hash, text_hash: Option<u128>) -> Option<(PathBuf, Reads)> {
+        let entry = Entry::read(&self.entry_path(key))?;
+        let output = self.folder.join("builds").join(&entry.build);
         let is_fresh = output.is_dir()
-            && files.iter().all(|(file, hash)| content_hash(file) == Some(*hash))
-            && variables.iter().all(|(name, value)| std::env::var(name).ok() == *value);
-        let files: Vec<_> = files.into_iter().map(|(file, _)| file).collect();
-        let is_fresh = is_fresh && name_for(&rivals_of(&files)) == rivals;
-        let variables = variables.into_iter().map(|(name, _)| name).collect();
-        is_fresh.then(|| (output, Reads { variables, ..Reads::of(files) }))
+            && entry.fingerprint == fingerprint(&entry.stamped, text_hash)
+            && entry.files.iter().all(|(file, hash)| content_hash(file) == Some(*hash))
+            && entry.variables.iter().all(|(name, value)| std::env::var(name).ok() == *value);
+        let files = entry.files.into_iter().map(|(file, _)| file).collect();
+        let variables = entry.variables.into_iter().map(|(name, _)| name).collect();
+        is_fresh.then(|| {
+            (self.using(output), Reads { variables, stamped: entry.stamped, ..Reads::of(files) })
+        })
+    }
+
+    fn using(&self, build: PathBuf) -> PathBuf {
+        self.used.lock().expect("no holder panics").insert(build.clone());
+        build
     }
 
     pub fn begin(&self, sources: &[PathBuf]) -> Result<Build<'_>> {
@@ -131,39 +153,29 @@ impl Cache {
         Ok(Build { cache: self, output, began, sources: sources.collect() })
     }
 
-    fn remove_unused(&self) -> io::Result<()> {
-        let mut used = HashSet::new();
-        for path in fs::read_dir(self.folder.join("entries"))?.flatten().map(|entry| entry.path()) {
-            match Entry::read(&path)
-                .filter(|entry| entry.files.iter().all(|(file, _)| file.exists()))
-            {
-                Some(entry) => drop(used.insert(entry.build.into_os_string())),
-                None => fs::remove_file(path)?,
-            }
+    /// Unlike a drop, this spares even those of this run's builds that no later run can use.
+    pub fn close_keeping_builds(mut self) {
+        self.evict(true);
+    }
+
+    fn evict(&mut self, keeps_used: bool) {
+        let is_alone = |lock: &File| lock.unlock().is_ok() && lock.try_lock().is_ok();
+        if std::mem::take(self.has_grown.get_mut()) && is_alone(&self.lock) {
+            let used = self.used.get_mut().expect("no holder panics");
+            // What stays is removed by a later run.
+            let _ = eviction::evict(&self.folder, used, keeps_used);
         }
-        for build in fs::read_dir(self.folder.join("builds"))?.flatten() {
-            if !used.contains(&build.file_name()) {
-                fs::remove_dir_all(build.path()).or_else(|_| fs::remove_file(build.path()))?;
-            }
-        }
-        Ok(())
     }
 }
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if self.has_grown.load(Relaxed)
-            && self.lock.unlock().is_ok()
-            && self.lock.try_lock().is_ok()
-        {
-            // What stays is removed by a later run.
-            let _ = self.remove_unused();
-        }
+        self.evict(false);
     }
 }
 
 impl Entry {
-    fn read(path: &Path) -> Option<Self> {
+    pub fn read(path: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 }
@@ -192,18 +204,29 @@ impl Build<'_> {
     }
 
     /// Returns the build's folder, and offers it to later runs if that is safe.
-    pub fn finish(self, key: &impl Hash, reads: &Reads, rivals: &impl Hash) -> Result<PathBuf> {
+    pub fn finish(
+        self,
+        key: &impl Hash,
+        reads: &Reads,
+        text_hash: Option<u128>,
+    ) -> Result<PathBuf> {
         let hashed = |file: &PathBuf| Some((file.clone(), self.hash_as_compiled(file)?));
         let files: Option<Vec<_>> = reads.files.iter().map(hashed).collect();
-        let entry = files.filter(|_| reads.is_complete).map(|files| Entry {
+        let fingerprint = fingerprint(&reads.stamped, text_hash);
+        let is_untouched =
+            |file: &PathBuf| Stamp::of(file).is_none_or(|stamp| stamp.is_older_than(self.began));
+        let is_reusable = reads.is_complete && reads.stamped.iter().all(is_untouched);
+        let entry = files.filter(|_| is_reusable).map(|files| Entry {
+            source: self.sources[0].0.clone(),
             build: self.output().file_name().unwrap_or_default().into(),
             files,
-            rivals: name_for(rivals),
             variables: reads
                 .variables
                 .iter()
                 .map(|name| (name.clone(), std::env::var(name).ok()))
                 .collect(),
+            stamped: reads.stamped.clone(),
+            fingerprint,
         });
         let (cache, output) = (self.cache, self.output.keep());
         cache.has_grown.store(true, Relaxed);
@@ -211,6 +234,6 @@ impl Build<'_> {
         if let Some(json) = entry.and_then(|entry| serde_json::to_vec(&entry).ok()) {
             cache.store(&cache.entry_path(key), &json)?;
         }
-        Ok(output)
+        Ok(cache.using(output))
     }
 }

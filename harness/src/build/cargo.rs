@@ -5,7 +5,8 @@
 
 use super::Target;
 use super::compiler::{BuildError, run_compiler};
-use super::recipe::{self, BINARY, Recipe, Word};
+use super::recipe::{self, Recipe};
+use super::word::{BINARY, Word};
 use crate::os::Program;
 use crate::process::{Runner, find_executable};
 use crate::settings::Language;

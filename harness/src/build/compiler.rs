@@ -2,7 +2,7 @@
 
 use crate::model::Bytes;
 use crate::os::{self, Limits, Program};
-use crate::process::{Failure, Runner};
+use crate::process::{Failure, Finished, Runner};
 use crate::text::{display_path, escape_lines};
 use anyhow::anyhow;
 use std::path::Path;
@@ -13,7 +13,7 @@ pub const COMPILER_LIMITS: Limits = Limits {
     wall: Some(Duration::from_secs(300)),
     memory: Bytes::mib(4096),
     stack: Bytes::mib(64),
-    output: Bytes::mib(64),
+    output: Bytes::mib(256),
 };
 
 const ROOM_FOR_A_BUILD: Bytes = Bytes::mib(8);
@@ -48,12 +48,41 @@ pub fn run_compiler(
     compiler: &Program,
     output: &Path,
 ) -> Result<(), BuildError> {
-    const SHOWN_LINES: usize = 60;
+    warnings_of(runner, compiler, output, None).map(drop)
+}
+
+/// Runs the compiler, and returns one line for each warning. Its stdout goes to `report` if there is
+/// one, and else is part of what it said.
+pub fn warnings_of(
+    runner: &mut Runner,
+    compiler: &Program,
+    output: &Path,
+    report: Option<&mut Vec<u8>>,
+) -> Result<Vec<String>, BuildError> {
     // A compiler that is killed leaves its temporary files, so they go where they will be removed.
     let compiler = compiler.clone().with_env("TMPDIR", output);
-    let (finished, stdout) = runner.run(&compiler, COMPILER_LIMITS, None)?;
+    let mut stdout = Vec::new();
+    let finished =
+        runner.run_into(&compiler, COMPILER_LIMITS, None, report.unwrap_or(&mut stdout))?;
+    compile_error(&finished, &stdout, output)?;
+    Ok(warnings(&escape_lines(finished.stderr.bytes())))
+}
+
+/// gcc, javac and kotlinc put a warning's place before it, and rustc on the next line.
+fn warnings(said: &str) -> Vec<String> {
+    let lines: Vec<_> = said.lines().chain([""]).collect();
+    let warning = |pair: &[&str]| match pair[1].trim_start().strip_prefix("--> ") {
+        Some(place) if pair[0].starts_with("warning") => Some(format!("{place}: {:.200}", pair[0])),
+        _ => pair[0].contains(": warning: ").then(|| format!("{:.300}", pair[0])),
+    };
+    lines.windows(2).filter_map(warning).collect()
+}
+
+/// The error of a compiler that has failed.
+pub fn compile_error(finished: &Finished, stdout: &[u8], output: &Path) -> Result<(), BuildError> {
+    const SHOWN_LINES: usize = 60;
     let Some(failure) = finished.failure() else { return Ok(()) };
-    let said = escape_lines([stdout.bytes(), finished.stderr.bytes()].concat());
+    let said = escape_lines([stdout, &finished.stderr.bytes()].concat());
     // A full disk or a missing linker is no compile error. On a full disk, a linker may just crash.
     if os::free_space(output).is_some_and(|free| free < ROOM_FOR_A_BUILD) {
         return Err(anyhow!(

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
     pub files: Vec<PathBuf>,
+    /// Libraries and other large files, which are known by their stamps. Some may be missing.
+    pub stamped: Vec<PathBuf>,
     /// The environment variables that the source looked up.
     pub variables: Vec<String>,
     /// If not, the build cannot be reused: a change elsewhere would go unseen.
@@ -14,7 +16,14 @@ pub struct Reads {
 
 impl Reads {
     pub(super) fn of(files: Vec<PathBuf>) -> Self {
-        Self { files, variables: Vec::new(), is_complete: true }
+        Self { files, is_complete: true, ..Self::default() }
+    }
+
+    pub(super) fn with_files(mut self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.files.extend(files);
+        self.files.sort();
+        self.files.dedup();
+        self
     }
 
     pub(super) fn from_depfile(path: &Path, compiler_folder: &Path) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! A program that is a whole folder, as Kattis packages allow for validators.
 
 use super::Target;
-use super::recipe::{Recipe, Word};
+use super::{Recipe, Word};
 use crate::program_files::has_scripts;
 use crate::settings::{Language, Languages};
 use crate::text::display_path;
@@ -66,7 +66,7 @@ pub fn recipe(target: &Target, base: &Path, languages: &Languages) -> Result<Rec
         );
     }
     let is_one_unit = sources.len() == 1;
-    let mut recipe = Recipe::new(language, target, sources, base);
+    let mut recipe = Recipe::new(language, target, sources, base)?;
     if !is_one_unit {
         // The compiler lists the headers of the last unit only.
         recipe.sources = files;

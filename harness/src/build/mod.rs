@@ -3,36 +3,52 @@
 
 mod cache;
 mod cargo;
+mod compile;
 mod compiler;
 mod depfile;
+mod eviction;
 mod folder;
-mod headers;
+mod linker;
+mod main_class;
+mod precompiled;
+mod preprocessor;
 mod read_log;
 mod recipe;
 mod toolchain;
+mod word;
 
 pub use compiler::BuildError;
 pub use read_log::ReadLog;
 
+use crate::model::Bytes;
 use crate::os::Program;
 use crate::process::{Runner, find_executable};
 use crate::settings::{Edition, Language, Languages};
 use crate::text::display_path;
 use anyhow::{Context, anyhow};
 use cache::Cache;
-use compiler::run_compiler;
+use compile::Compiled;
 use depfile::Reads;
 use recipe::Recipe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use toolchain::Toolchains;
+use word::{BINARY, Word};
 
 /// A source file, an executable or a folder that is one program, and how to build it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     pub source: PathBuf,
+    pub is_solution: bool,
     pub edition: Edition,
     pub debug: bool,
+    /// Build without optimisation, so that a debugger sees every variable.
+    pub for_debugger: bool,
+    /// The limits that a runtime such as Java's sizes its heap and stacks by.
+    pub memory: Bytes,
+    pub stack: Bytes,
+    /// For a workspace's solution: the folder of C, C++ and Python library files.
+    pub library: Option<PathBuf>,
     /// Build Rust through Cargo, with the crates that this manifest lists.
     pub manifest: Option<PathBuf>,
     /// The source is a lone copy of this file, to be built with the flags that a judge adds.
@@ -43,6 +59,8 @@ pub struct Target {
 pub struct Built {
     pub program: Program,
     pub reads: Reads,
+    /// What the compiler warned of, if it ran just now.
+    pub warnings: Vec<String>,
 }
 
 pub struct Builder<'a> {
@@ -94,21 +112,17 @@ impl<'a> Builder<'a> {
                 Recipe::ready(source, self.base)
             }
         };
-        let (output, reads) = match recipe.compiler() {
-            None => (PathBuf::new(), Reads::of(recipe.sources.clone())),
-            Some(_) => self.compile_if_changed(runner, &recipe, &|| {
-                announce(format!(
-                    "compiling {}",
-                    display_path(target.copy_of.as_ref().unwrap_or(source))
-                ))
-            })?,
+        let name = display_path(target.copy_of.as_ref().unwrap_or(source));
+        let Compiled { output, reads, warnings } = match recipe.build.is_empty() {
+            true => Compiled { reads: Reads::of(recipe.sources.clone()), ..Compiled::default() },
+            false => self.compile_if_changed(runner, &recipe, &name, announce)?,
         };
         let mut program = recipe.program(&output)?;
         if target.debug {
             // Judges overlook leaks, and freed memory in quarantine would count against the limit.
             program = program.with_env("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16");
         }
-        Ok(Built { program, reads })
+        Ok(Built { program, reads, warnings })
     }
 
     fn recipe(&self, language: &Language, target: &Target) -> anyhow::Result<Recipe> {
@@ -116,49 +130,15 @@ impl<'a> Builder<'a> {
             Some(manifest) if language.uses_rustc => {
                 cargo::recipe(language, target, manifest, self.cache()?.folder())
             }
-            _ => Ok(Recipe::new(language, target, vec![target.source.clone()], self.base)),
+            _ => Recipe::new(language, target, vec![target.source.clone()], self.base),
         }
     }
 
-    fn compile_if_changed(
-        &self,
-        runner: &mut Runner,
-        recipe: &Recipe,
-        announce: &dyn Fn(),
-    ) -> Result<(PathBuf, Reads), BuildError> {
-        let cache = self.cache()?;
-        let key = (recipe, self.toolchains.identify(runner, recipe, cache)?);
-        let rivals = |read: &[PathBuf]| headers::rivals(read, &recipe.search_folders);
-        if let Some((output, reads)) =
-            cache.find(&key, rivals).filter(|(output, _)| recipe.program(output).is_ok())
-        {
-            self.log.record(&recipe.sources[0], &reads.files);
-            return Ok((output, reads));
+    /// Removes old builds now, for a command that will not live to drop the builder.
+    pub fn finish_keeping_builds(self) {
+        if let Some(Ok(cache)) = self.cache.into_inner() {
+            cache.close_keeping_builds();
         }
-        announce();
-        let build = cache.begin(&recipe.sources)?;
-        let compiled = match &recipe.package {
-            Some(package) => package.compile(runner, recipe, build.output()),
-            None => run_compiler(runner, &recipe.command(build.output())?, build.output()),
-        };
-        let reads = recipe.reads(build.output());
-        self.log.record(&recipe.sources[0], &reads.files);
-        if compiled.as_ref().is_err_and(BuildError::lacks_a_file) {
-            // A folder's stamp changes when a file arrives in it.
-            let folders = recipe
-                .search_folders
-                .iter()
-                .map(PathBuf::as_path)
-                .chain(recipe.sources[0].parent());
-            self.log.record(&recipe.sources[0], &folders.map(Into::into).collect::<Vec<_>>());
-        }
-        if compiled.as_ref().is_err_and(BuildError::has_two_mains) && recipe.sources.len() > 1 {
-            let folder = display_path(recipe.sources[0].parent().unwrap_or(self.base));
-            return Err(anyhow!("{folder} is built as one program, but several of its sources have a `main`; name one file").into());
-        }
-        compiled?;
-        recipe.program(build.output()).context("the build left nothing to run")?;
-        Ok((build.finish(&key, &reads, &rivals(&reads.files))?, reads))
     }
 }
 

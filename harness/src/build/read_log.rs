@@ -17,9 +17,9 @@ impl ReadLog {
         Self { is_kept: true, ..Self::default() }
     }
 
-    pub(super) fn record(&self, source: &Path, files: &[PathBuf]) {
+    pub(super) fn record<'a>(&self, source: &Path, files: impl IntoIterator<Item = &'a PathBuf>) {
         let mut stamps = self.stamps.lock().expect("no holder panics");
-        for file in files.iter().filter(|file| self.is_kept && *file != source) {
+        for file in files.into_iter().filter(|file| self.is_kept && *file != source) {
             stamps.entry((source.into(), file.clone())).or_insert_with(|| Stamp::of(file));
         }
     }

@@ -2,86 +2,48 @@
 
 use super::cargo::Package;
 use super::depfile::Reads;
-use super::{Target, headers};
+use super::main_class::Classes;
+use super::{BINARY, Target, Word};
+use crate::model::Bytes;
 use crate::os::Program;
 use crate::process::find_executable;
 use crate::settings::Language;
 use crate::text::display_path;
 use anyhow::{Context, Result};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-pub const BINARY: &str = "main";
 const LIBRARY_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PYTHONPATH"];
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Recipe {
     pub sources: Vec<PathBuf>,
     /// Where the compiler runs.
     pub folder: PathBuf,
-    /// These two still hold `{binary}` and `{dir}`, which each build fills in.
     pub build: Vec<Word>,
     pub run: Vec<Word>,
+    pub env: Vec<(OsString, OsString)>,
     pub version_flag: Vec<String>,
     /// `sources` is all that the compiler reads, so it need not list its files.
     pub self_contained: bool,
     pub package: Option<Package>,
-    /// Where the user's headers are looked for.
-    pub search_folders: Vec<PathBuf>,
-    /// A lone copy, which must not find the user's libraries through the environment.
+    /// Each source that the compiler needs under another name, with that name in the build's folder.
+    pub renamed: Vec<(PathBuf, PathBuf)>,
+    /// The headers that are worth precompiling.
+    pub large_headers: Vec<String>,
+    /// A lone copy, built as a judge would build it.
     pub is_copy: bool,
 }
 
-/// Text and placeholders, kept apart so that a path is never searched for placeholders.
-#[derive(Clone, Debug, Hash)]
-pub struct Word(Vec<Piece>);
-
-#[derive(Clone, Debug, Hash)]
-enum Piece {
-    Text(OsString),
-    Binary,
-    OutputFolder,
-}
-
-impl Word {
-    pub fn literal(text: impl AsRef<OsStr>) -> Self {
-        Self(vec![Piece::Text(text.as_ref().into())])
-    }
-
-    pub fn parse(mut word: &str, values: &[(&str, &OsStr)]) -> Self {
-        let texts = values.iter().map(|&(name, value)| (name, Piece::Text(value.into())));
-        let known: Vec<_> =
-            texts.chain([("{binary}", Piece::Binary), ("{dir}", Piece::OutputFolder)]).collect();
-        let mut pieces = Vec::new();
-        while let Some((start, (name, piece))) = known
-            .iter()
-            .filter_map(|entry| Some((word.find(entry.0)?, entry)))
-            .min_by_key(|found| found.0)
-        {
-            pieces.extend([Piece::Text(word[..start].into()), piece.clone()]);
-            word = &word[start + name.len()..];
-        }
-        pieces.push(Piece::Text(word.into()));
-        Self(pieces)
-    }
-
-    fn fill(&self, output: &Path) -> OsString {
-        let filled = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Binary => output.join(BINARY).into(),
-            Piece::OutputFolder => output.into(),
-        };
-        self.0.iter().map(filled).collect()
-    }
-}
-
 pub fn flags(language: &Language, target: &Target) -> Vec<String> {
-    let chosen = |flags: &[String], is_on: bool| if is_on { flags.to_vec() } else { Vec::new() };
-    let extra = [
-        chosen(&language.debug_flags, target.debug),
-        chosen(&language.judge_flags, target.copy_of.is_some()),
+    let optional = [
+        (target.debug, &language.debug_flags),
+        (target.for_debugger, &language.debugger_flags),
+        (target.copy_of.is_some(), &language.judge_flags),
     ];
-    [language.flags.clone(), extra.concat()].concat()
+    let chosen = optional.into_iter().filter(|(is_on, _)| *is_on).flat_map(|(_, flags)| flags);
+    language.flags.iter().chain(chosen).cloned().collect()
 }
 
 impl Recipe {
@@ -91,65 +53,120 @@ impl Recipe {
         Self { sources: vec![executable.into()], folder: base.into(), run, ..Self::default() }
     }
 
-    pub fn new(language: &Language, target: &Target, sources: Vec<PathBuf>, base: &Path) -> Self {
+    /// The first of `sources` is the one that is run.
+    pub fn new(
+        language: &Language,
+        target: &Target,
+        sources: Vec<PathBuf>,
+        base: &Path,
+    ) -> Result<Self> {
         let source_dir = sources[0].parent().unwrap_or(base);
-        let edition = target.edition.0.to_string();
         let flags = flags(language, target);
-        let is_copy = target.copy_of.is_some();
+        let run = language
+            .solution_run
+            .as_ref()
+            .filter(|_| target.library.is_some())
+            .unwrap_or(&language.run);
+        let mentions = |name| language.build.iter().chain(run).any(|word| word.contains(name));
+        let classes = if mentions("{class_source}") || mentions("{main_class}") {
+            Classes::read(&sources)?
+        } else {
+            Classes::default()
+        };
+        let [edition, heap, stack] =
+            [target.edition.0.into(), heap(target.memory).0 >> 20, stack(target.stack).0 >> 10]
+                .map(|number| number.to_string());
+
         let expand = |words: &[String], paths: &[&Path]| -> Vec<Word> {
             let values = [
                 ("{source}", paths[0].as_os_str()),
                 ("{source_dir}", source_dir.as_os_str()),
                 ("{edition}", edition.as_ref()),
+                ("{main_class}", classes.main.as_ref()),
+                ("{heap_mib}", heap.as_ref()),
+                ("{stack_kib}", stack.as_ref()),
             ];
+            let in_build = |(_, name): &(PathBuf, PathBuf)| {
+                Word::parse("{dir}/{name}", &[("{name}", name.as_ref())])
+            };
             let expand_one = |word: &String| match word.as_str() {
                 "{flags}" => flags.iter().map(|flag| Word::parse(flag, &values)).collect(),
-                "{headers}" => {
-                    headers::listing_flags(&words[0], is_copy).iter().map(Word::literal).collect()
-                }
-                "{source}" => paths.iter().map(Word::literal).collect(),
+                "{headers}" => vec![Word::Headers],
+                "{source}" => paths.iter().map(|&path| Word::Source(path.into())).collect(),
+                "{class_source}" => classes.files.iter().map(in_build).collect(),
                 _ => vec![Word::parse(word, &values)],
             };
             words.iter().flat_map(expand_one).collect()
         };
         let short: Vec<&Path> = sources.iter().map(|source| shortened(source, base)).collect();
-        let mut build = expand(&language.build, &short);
-        if let (Some(rustc), Some(compiler), true) =
-            (&target.rustc, build.first_mut(), language.uses_rustc)
-        {
-            *compiler = Word::literal(rustc);
-        }
-        Self {
+        let mut recipe = Self {
             folder: base.into(),
-            build,
-            run: expand(&language.run, &[&sources[0]]),
+            build: expand(&language.build, &short),
+            run: expand(run, &[&sources[0]]),
+            env: search_paths(language, target)?,
             version_flag: language.version_flag.clone(),
             self_contained: language.self_contained,
             package: None,
-            search_folders: if language.has_headers() {
-                headers::search_folders(source_dir, &flags, base)
-            } else {
-                Vec::new()
-            },
-            is_copy,
-            sources,
+            renamed: classes.files.clone(),
+            large_headers: language.large_headers.clone(),
+            is_copy: target.copy_of.is_some(),
+            sources: sources.clone(),
+        };
+        if let Some(rustc) =
+            target.rustc.as_ref().filter(|_| language.uses_rustc && !recipe.build.is_empty())
+        {
+            recipe.build[0] = Word::literal(rustc);
         }
+        // A command that asks for a list of headers by itself is one for a compiler like gcc too.
+        let lists_headers =
+            |word: &Word| word.fixed_text().is_some_and(|text| ["-MD", "-MMD"].contains(&&*text));
+        if let Some(index) =
+            recipe.build.iter().position(lists_headers).filter(|_| !recipe.has_preprocessor())
+        {
+            recipe.build.insert(index, Word::Headers);
+        }
+        Ok(recipe)
     }
 
-    pub fn compiler(&self) -> Option<OsString> {
-        Some(self.build.first()?.fill(Path::new("")))
+    /// All that decides what the build makes, apart from the files that it reads.
+    pub fn key(&self) -> impl Hash {
+        (
+            &self.sources,
+            &self.folder,
+            &self.build,
+            &self.env,
+            self.self_contained,
+            &self.package,
+            self.is_copy,
+        )
+    }
+
+    pub fn has_preprocessor(&self) -> bool {
+        self.build.iter().any(|word| matches!(word, Word::Headers))
     }
 
     pub fn command(&self, output: &Path) -> Result<Program> {
-        Ok(self.resolve(&self.build, output, "build")?.in_folder(&self.folder))
+        self.command_with(&self.build, output, &[])
+    }
+
+    /// A variant of the build command, with `own_flags` in the place of `{headers}`.
+    pub fn command_with(
+        &self,
+        words: &[Word],
+        output: &Path,
+        own_flags: &[OsString],
+    ) -> Result<Program> {
+        let argv = words
+            .iter()
+            .flat_map(|word| word.fill(output).map_or_else(|| own_flags.into(), |text| vec![text]));
+        Ok(self.resolve(Program::new(argv), "build")?.in_folder(&self.folder))
     }
 
     pub fn program(&self, output: &Path) -> Result<Program> {
-        self.resolve(&self.run, output, "run")
+        self.resolve(Program::new(self.run.iter().filter_map(|word| word.fill(output))), "run")
     }
 
-    fn resolve(&self, words: &[Word], output: &Path, verb: &str) -> Result<Program> {
-        let mut program = Program::new(words.iter().map(|word| word.fill(output)));
+    fn resolve(&self, mut program: Program, verb: &str) -> Result<Program> {
         let name =
             program.argv.first_mut().with_context(|| format!("the `{verb}` command is empty"))?;
         let found = find_executable(name, &self.folder).with_context(|| {
@@ -161,22 +178,61 @@ impl Recipe {
             )
         })?;
         *name = found.into();
-        if self.is_copy {
-            program.env.extend(LIBRARY_PATHS.map(|name| (name.into(), OsString::new())));
-        }
-        Ok(program)
+        Ok(Program { env: self.env.clone(), ..program })
     }
 
-    /// What the build in `output` read.
+    /// Each path that a word of the build command may name, as in `lib.a`, `-Iinc` or `-Wl,x.o`.
+    pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.build.iter().skip(1).filter_map(Word::fixed_text).flat_map(|word| {
+            let value =
+                ["-isystem", "-iquote", "-I", "-L"].iter().find_map(|flag| word.strip_prefix(flag));
+            let parts = value.unwrap_or(&word).split([',', '=']).chain([&*word]);
+            parts
+                .filter(|part| !part.is_empty())
+                .map(|part| self.folder.join(part))
+                .collect::<Vec<_>>()
+        })
+    }
+
+    /// What the build in `output` read, by the compiler's own list.
     pub fn reads(&self, output: &Path) -> Reads {
         let listed = Reads::from_depfile(&output.join(BINARY).with_extension("d"), &self.folder);
-        let mut reads =
+        let reads =
             listed.unwrap_or(Reads { is_complete: self.self_contained, ..Reads::default() });
-        reads.files.extend(self.sources.iter().cloned());
-        reads.files.sort();
-        reads.files.dedup();
-        reads
+        reads.with_files(self.sources.iter().cloned())
     }
+}
+
+/// A solution finds the workspace's library through its language's variable. A lone copy must not
+/// find any of the user's libraries that way.
+fn search_paths(language: &Language, target: &Target) -> Result<Vec<(OsString, OsString)>> {
+    if target.copy_of.is_some() {
+        return Ok(LIBRARY_PATHS.map(|name| (name.into(), OsString::new())).into());
+    }
+    let library = target.library.clone().filter(|folder| folder.is_dir());
+    let (Some(name), Some(library)) = (&language.library_variable, library) else {
+        return Ok(Vec::new());
+    };
+    let inherited = std::env::var_os(name).filter(|paths| !paths.is_empty());
+    let paths = std::env::join_paths(
+        [library.clone()].into_iter().chain(inherited.iter().flat_map(std::env::split_paths)),
+    );
+    Ok(vec![(
+        name.into(),
+        paths
+            .with_context(|| format!("{} cannot go in {name}; rename it", display_path(library)))?,
+    )])
+}
+
+/// A collected heap may fill up with garbage, so it has to leave room for its runtime.
+fn heap(memory: Bytes) -> Bytes {
+    const RUNTIME: Bytes = Bytes::mib(56);
+    Bytes(memory.0.saturating_sub(RUNTIME.0).max(memory.0 / 2)).max(Bytes::mib(4))
+}
+
+/// A runtime has to notice an overflow before the system does, and Java takes at most 1 GiB.
+fn stack(limit: Bytes) -> Bytes {
+    Bytes(limit.0 / 16 * 15).min(Bytes::mib(1024))
 }
 
 /// The path that the compiler is given, and so the one in its messages and in panics.

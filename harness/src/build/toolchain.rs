@@ -55,8 +55,15 @@ impl Toolchains {
             versions[&question.argv].clone(),
             Stamp::of(&compiler),
             VARIABLES.map(std::env::var_os),
+            library_folders(),
         ))
     }
+}
+
+/// gcc hands the linker only those folders of `LIBRARY_PATH` that exist.
+fn library_folders() -> Vec<bool> {
+    let paths = std::env::var_os("LIBRARY_PATH").unwrap_or_default();
+    std::env::split_paths(&paths).map(|folder| folder.is_dir()).collect()
 }
 
 fn ask(runner: &mut Runner, question: &Program) -> Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! `harness run`: builds a solution and becomes it, so its streams, signals and exit are its own.
 
+use crate::build::Target;
 use crate::cli::RunArgs;
 use crate::model::Outcome;
 use crate::process::{Cancel, Pool};
@@ -15,7 +16,10 @@ pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
     let flags = Settings { debug: args.debug.then_some(true), ..Settings::default() };
     let settings = workspace.describe(&args.name, flags)?.settings;
     let source = workspace.solution_of(&args.name)?;
-    let target = solution_target(workspace, source, BuildOptions::resolve(&settings));
+    let target = Target {
+        for_debugger: args.debug,
+        ..solution_target(workspace, source, BuildOptions::resolve(&settings))
+    };
     let builder = builder(workspace);
     let programs =
         Programs::build(&builder, &mut Pool::new(None, Cancel::default()), vec![target.clone()])?;
@@ -27,6 +31,7 @@ pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
             return Ok(refusal.verdict.outcome());
         }
     };
+    builder.finish_keeping_builds();
     Err(os::replace_process(&program, stack))
         .with_context(|| format!("cannot start {}", display_path(&program.argv[0])))
 }

@@ -22,6 +22,7 @@ pub use unix::{
         Stamp, create_file, empty_input, free_space, is_executable, lock_folder, path_from_bytes,
         rename_new,
     },
+    kernel::LINKER_REPORT_FLAG,
     launcher::Launcher,
     processes::{BAD_ACCESS, available_stack, describe_crash, replace_process},
     signals::handle_interrupts,

@@ -48,7 +48,7 @@ impl Finished {
             Some(Failure::Output)
         } else if stop.is_none() && self.overflowed_its_stack() {
             Some(Failure::StackOverflow)
-        } else if usage.memory > self.limits.memory {
+        } else if usage.memory > self.limits.memory || self.ran_out_of_heap() {
             Some(Failure::Memory)
         } else if usage.cpu > self.limits.cpu {
             Some(Failure::Cpu)
@@ -59,12 +59,22 @@ impl Finished {
         }
     }
 
+    /// A runtime whose heap was sized by the limit gives up before it passes the limit.
+    fn ran_out_of_heap(&self) -> bool {
+        const REPORTS: [&str; 2] =
+            ["java.lang.OutOfMemoryError: Java heap space", "JavaScript heap out of memory"];
+        self.exit.status != Status::Code(0) && REPORTS.iter().any(|words| self.has_said(words))
+    }
+
+    fn has_said(&self, words: &str) -> bool {
+        memchr::memmem::find(&self.stderr.bytes(), words.as_bytes()).is_some()
+    }
+
     /// A full stack takes the peak just past the memory limit, so the peak alone cannot tell an
     /// overflow from too much heap.
     fn overflowed_its_stack(&self) -> bool {
         let Exit { status, usage, was_mostly_stack, .. } = self.exit;
         let is_just_over = usage.memory.0 <= self.limits.memory.0 + RUNTIME_SIZE.0;
-        let said = |words: &str| memchr::memmem::find(&self.stderr.bytes(), words.as_bytes());
         match status {
             Status::Code(0) => false,
             // C and C++ crash without a word.
@@ -74,7 +84,9 @@ impl Finished {
                 could_be_full && was_mostly_stack.unwrap_or(is_stack_the_limit && is_just_over)
             }
             _ => {
-                said("has overflowed its stack").or(said("Sanitizer: stack-overflow")).is_some()
+                ["has overflowed its stack", "Sanitizer: stack-overflow"]
+                    .iter()
+                    .any(|words| self.has_said(words))
                     && (is_just_over || was_mostly_stack != Some(false))
             }
         }
@@ -89,6 +101,9 @@ impl Finished {
             Failure::Wall => format!(
                 "asleep or blocked: stopped after {wall} on the wall clock, with {cpu} of CPU time used"
             ),
+            Failure::Memory if usage.memory <= limits.memory => {
+                format!("ran out of heap; the memory limit is {}", limits.memory)
+            }
             Failure::Memory => {
                 format!("{used} {} of memory; the limit is {}", usage.memory, limits.memory)
             }
@@ -135,7 +150,7 @@ fn with_cause(status: Status, cause: Option<String>) -> String {
 
 /// The line in which a language's runtime says why the program died.
 fn runtime_report(stderr: &[String]) -> Option<String> {
-    const MARKERS: [&str; 7] = [
+    const MARKERS: [&str; 9] = [
         "runtime error: ",
         "SUMMARY: ",
         "Assertion ",
@@ -143,6 +158,8 @@ fn runtime_report(stderr: &[String]) -> Option<String> {
         "memory allocation of ",
         "Exception in thread ",
         "terminate called ",
+        "panic: ",
+        "Error: ",
     ];
     if let Some(index) = stderr.iter().position(|line| line.contains(" panicked at ")) {
         let place = stderr[index].split_once(" panicked at ")?.1;

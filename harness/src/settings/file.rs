@@ -1,7 +1,7 @@
 //! Settings as TOML files: read with errors that point at the line, and merged without loss.
 
 use super::keys::Settings;
-use super::language::Languages;
+use super::languages::Languages;
 use crate::text::{display_path, encoding, suggestion};
 use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;

@@ -1,22 +1,36 @@
 //! How each language is built and run, and what it can do. The built-in ones are the rows of
 //! `languages.toml`; no code asks for a language's name.
 
-use crate::os::is_executable;
-use crate::text::{display_path, encoding, suggestion};
-use anyhow::{Context, Result, bail, ensure};
+use crate::text::{encoding, suggestion};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const PLACEHOLDERS: [&str; 7] =
-    ["{source}", "{source_dir}", "{binary}", "{dir}", "{flags}", "{headers}", "{edition}"];
+const PLACEHOLDERS: [&str; 11] = [
+    "{source}",
+    "{source_dir}",
+    "{binary}",
+    "{dir}",
+    "{flags}",
+    "{headers}",
+    "{edition}",
+    "{class_source}",
+    "{main_class}",
+    "{heap_mib}",
+    "{stack_kib}",
+];
 
 /// What a new solution in each built-in language starts as.
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("rust", include_str!("../../templates/solution.rs")),
     ("cpp", include_str!("../../templates/solution.cpp")),
     ("c", include_str!("../../templates/solution.c")),
     ("python", include_str!("../../templates/solution.py")),
+    ("pypy", include_str!("../../templates/solution.py")),
+    ("java", include_str!("../../templates/Main.java")),
+    ("javascript", include_str!("../../templates/solution.js")),
+    ("kotlin", include_str!("../../templates/solution.kt")),
+    ("go", include_str!("../../templates/solution.go")),
 ];
 
 /// A `[languages.NAME]` table.
@@ -24,10 +38,13 @@ const TEMPLATES: [(&str, &str); 4] = [
 #[serde(deny_unknown_fields)]
 pub struct LanguageKeys {
     extensions: Option<Vec<String>>,
+    spare_extensions: Option<Vec<String>>,
     build: Option<Words>,
     run: Option<Words>,
+    solution_run: Option<Words>,
     flags: Option<Words>,
     debug_flags: Option<Words>,
+    debugger_flags: Option<Words>,
     judge_flags: Option<Words>,
     version_flag: Option<Words>,
     self_contained: Option<bool>,
@@ -35,6 +52,16 @@ pub struct LanguageKeys {
     header_extensions: Option<Vec<String>>,
     import_keywords: Option<Vec<String>>,
     uses_rustc: Option<bool>,
+    large_headers: Option<Vec<String>>,
+    library_variable: Option<String>,
+}
+
+impl LanguageKeys {
+    /// A whole definition takes nothing from a built-in language that has only spare extensions.
+    pub(super) fn replaces(&self, built_in: &Self) -> bool {
+        let is_whole = self.extensions.is_some() && (self.build.is_some() || self.run.is_some());
+        is_whole && built_in.extensions.is_none()
+    }
 }
 
 /// A command line, split by shell quoting rules.
@@ -70,11 +97,16 @@ pub struct Language {
     pub name: String,
     /// New files get the first extension.
     pub extensions: Vec<String>,
+    /// Those of `extensions` that give way to any other language that claims them.
+    spare_extensions: Vec<String>,
     /// Empty if the source is run as it is.
     pub build: Vec<String>,
     pub run: Vec<String>,
+    /// In place of `run`, for a workspace's solution, which lies among those of other problems.
+    pub solution_run: Option<Vec<String>>,
     pub flags: Vec<String>,
     pub debug_flags: Vec<String>,
+    pub debugger_flags: Vec<String>,
     pub judge_flags: Vec<String>,
     pub version_flag: Vec<String>,
     /// The compiler reads the source and no other file of the user's.
@@ -85,6 +117,10 @@ pub struct Language {
     pub import_keywords: Vec<String>,
     /// Solutions lie where Cargo finds them, and `cargo = true` and `--rustc` apply.
     pub uses_rustc: bool,
+    /// The system headers that are worth precompiling.
+    pub large_headers: Vec<String>,
+    /// The search path that gets the workspace's library folder.
+    pub library_variable: Option<String>,
     template: Template,
 }
 
@@ -95,22 +131,44 @@ enum Template {
 }
 
 impl Language {
-    fn new(name: String, own: LanguageKeys, built_in: LanguageKeys, root: &Path) -> Result<Self> {
+    pub(super) fn new(
+        name: String,
+        own: LanguageKeys,
+        built_in: LanguageKeys,
+        root: &Path,
+    ) -> Result<Self> {
         let words = |own: Option<Words>, built_in| own.or(built_in).unwrap_or_default().0;
         let list = |own: Option<Vec<String>>, built_in| own.or(built_in).unwrap_or_default();
-        let undotted = |list: Vec<String>| {
+        let undotted = |list: Vec<String>| -> Vec<String> {
             list.iter().map(|extension| extension.trim_start_matches('.').into()).collect()
         };
         let built_in_template = TEMPLATES.iter().find(|(language, _)| *language == name);
+        // What depends on a built-in command or list does not apply to one that replaces it.
+        let spare_extensions = undotted(list(
+            own.spare_extensions,
+            built_in.spare_extensions.filter(|_| own.extensions.is_none()),
+        ));
+        let solution_run = own.solution_run.or(built_in.solution_run.filter(|_| own.run.is_none()));
+        let self_contained =
+            own.self_contained.or(built_in.self_contained.filter(|_| own.build.is_none()));
         let mut language = Self {
-            extensions: undotted(list(own.extensions, built_in.extensions)),
+            extensions: [
+                undotted(list(own.extensions, built_in.extensions)),
+                spare_extensions.clone(),
+            ]
+            .concat(),
+            spare_extensions,
+            solution_run: solution_run.map(|words| words.0),
+            debugger_flags: words(own.debugger_flags, built_in.debugger_flags),
+            large_headers: list(own.large_headers, built_in.large_headers),
+            library_variable: own.library_variable.or(built_in.library_variable),
             build: words(own.build, built_in.build),
             run: words(own.run, built_in.run),
             flags: words(own.flags, built_in.flags),
             debug_flags: words(own.debug_flags, built_in.debug_flags),
             judge_flags: words(own.judge_flags, built_in.judge_flags),
             version_flag: words(own.version_flag, built_in.version_flag),
-            self_contained: own.self_contained.unwrap_or(false),
+            self_contained: self_contained.unwrap_or(false),
             header_extensions: undotted(list(own.header_extensions, built_in.header_extensions)),
             import_keywords: list(own.import_keywords, built_in.import_keywords),
             uses_rustc: own.uses_rustc.or(built_in.uses_rustc).unwrap_or(false),
@@ -132,6 +190,16 @@ impl Language {
         Ok(language)
     }
 
+    pub(super) fn claims(&self, extension: &str) -> bool {
+        let is_in = |list: &[String]| list.iter().any(|own| own == extension);
+        is_in(&self.extensions) && !is_in(&self.spare_extensions)
+    }
+
+    /// Whether the file is in this language by a spare extension only.
+    pub fn is_spare(&self, file: &Path) -> bool {
+        !self.claims(&file.extension().unwrap_or_default().to_string_lossy())
+    }
+
     pub fn has_headers(&self) -> bool {
         !self.header_extensions.is_empty()
     }
@@ -149,67 +217,5 @@ impl Language {
             Template::File(path) => encoding::read_to_string(path)
                 .with_context(|| format!("the `template` for {} in harness.toml", self.name)),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Languages(Vec<Language>);
-
-impl Languages {
-    pub(super) fn new(
-        mut built_in: BTreeMap<String, LanguageKeys>,
-        mut own: BTreeMap<String, LanguageKeys>,
-        root: &Path,
-    ) -> Result<Self> {
-        for name in built_in.keys() {
-            own.entry(name.clone()).or_default();
-        }
-        let mut languages = Self(Vec::new());
-        for (name, keys) in own {
-            let place = format!("harness.toml, [languages.{name}]");
-            let defaults = built_in.remove(&name).unwrap_or_default();
-            let language = Language::new(name, keys, defaults, root).context(place.clone())?;
-            for extension in &language.extensions {
-                if let Some(other) = languages.with_extension(extension) {
-                    bail!(
-                        "{place}: `{}` has the extension .{extension} too; keep it in one",
-                        other.name
-                    );
-                }
-            }
-            languages.0.push(language);
-        }
-        Ok(languages)
-    }
-
-    fn with_extension(&self, extension: &str) -> Option<&Language> {
-        self.0.iter().find(|language| language.extensions.iter().any(|own| own == extension))
-    }
-
-    pub fn of(&self, source: &Path) -> Option<&Language> {
-        self.with_extension(source.extension()?.to_str()?)
-    }
-
-    /// A file in none of the languages has to be an executable.
-    pub fn ensure_runnable(&self, file: &Path) -> Result<()> {
-        ensure!(
-            self.of(file).is_some() || is_executable(file),
-            "{} is neither executable nor in a known language; \
-             run `chmod +x` on it, or add its language to harness.toml",
-            display_path(file)
-        );
-        Ok(())
-    }
-
-    /// By its name or one of its extensions.
-    pub fn named(&self, name: &str) -> Result<&Language> {
-        let by_name = self.0.iter().find(|language| language.name == name);
-        by_name.or(self.with_extension(name)).with_context(|| {
-            let known: Vec<_> = self.0.iter().map(|language| language.name.as_str()).collect();
-            format!(
-                "unknown language `{name}`; choose {}, or add it to harness.toml",
-                known.join(", ")
-            )
-        })
     }
 }

@@ -4,11 +4,13 @@
 mod file;
 mod keys;
 mod language;
+mod languages;
 mod quantities;
 mod values;
 
 pub use file::{Merged, Scope, merge_into_toml, read_languages};
 pub use keys::Settings;
-pub use language::{Language, Languages};
+pub use language::Language;
+pub use languages::Languages;
 pub use quantities::{Epsilon, Mebibytes, Seconds};
 pub use values::{Compare, Edition, PackageFormat, Paths, Protocol};

@@ -8,7 +8,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     time: Duration,
-    memory: Bytes,
+    pub memory: Bytes,
     /// `None` lets the limit grow with the expected file.
     output: Option<Bytes>,
     jury_time: Duration,

@@ -33,12 +33,14 @@ pub enum Cleaning {
 }
 
 /// How the problem's judge builds a solution.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuildOptions {
     pub edition: Edition,
     pub debug: bool,
     /// Rust is built through Cargo, with the workspace's crates.
     pub cargo: bool,
+    /// A runtime such as Java's has to be told the limits.
+    pub limits: Limits,
 }
 
 impl Task {
@@ -89,6 +91,7 @@ impl BuildOptions {
             edition: settings.edition.unwrap_or_default(),
             debug: settings.debug == Some(true),
             cargo: settings.cargo == Some(true),
+            limits: Limits::resolve(settings),
         }
     }
 }

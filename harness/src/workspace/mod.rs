@@ -149,6 +149,12 @@ impl Workspace {
         }
     }
 
+    /// The folder of C, C++ and Python library files, for a source among the solutions.
+    pub fn library_for(&self, source: &Path) -> Option<PathBuf> {
+        let solutions = self.root.join(SOLUTIONS);
+        (self.exists && source.starts_with(&solutions)).then(|| solutions.join("lib"))
+    }
+
     /// The manifest that lists the crates a Rust solution may use.
     pub fn solutions_manifest(&self) -> PathBuf {
         self.root.join(SOLUTIONS).join("Cargo.toml")

@@ -16,6 +16,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 pub const MAXRSS_UNIT: u64 = 1024;
+/// Makes the linker say on stdout which files it looks for.
+pub const LINKER_REPORT_FLAG: &[&str] = &["-Wl,--verbose"];
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 
 /// This path still works after a rebuild has replaced the file.

@@ -11,6 +11,8 @@ use std::process::Command;
 use std::time::Duration;
 
 pub const MAXRSS_UNIT: u64 = 1;
+/// Apple's linker does not report its search.
+pub const LINKER_REPORT_FLAG: &[&str] = &[];
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 
 pub fn own_executable() -> io::Result<PathBuf> {

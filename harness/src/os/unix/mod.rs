@@ -15,4 +15,4 @@ mod wire;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
-mod kernel;
+pub mod kernel;

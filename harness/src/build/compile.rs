@@ -1,0 +1,150 @@
+//! Takes a build from the cache if the compiler would make the same now, and else makes it.
+
+use super::cache::Cache;
+use super::compiler::warnings_of;
+use super::depfile::Reads;
+use super::preprocessor::{self, Preprocessed};
+use super::{BuildError, Builder, Recipe, linker, precompiled};
+use crate::os;
+use crate::process::Runner;
+use crate::text::{display_path, encoding};
+use anyhow::{Context, anyhow};
+use std::ffi::OsString;
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Compiled {
+    pub output: PathBuf,
+    pub reads: Reads,
+    pub warnings: Vec<String>,
+}
+
+impl Builder<'_> {
+    pub(super) fn compile_if_changed(
+        &self,
+        runner: &mut Runner,
+        recipe: &Recipe,
+        name: &str,
+        announce: &dyn Fn(String),
+    ) -> Result<Compiled, BuildError> {
+        let cache = self.cache()?;
+        let toolchain = self.toolchains.identify(runner, recipe, cache)?;
+        let key = (recipe.key(), &toolchain);
+        // The build begins before the preprocessor runs, so that a save from then on is noticed.
+        let early = recipe.has_preprocessor().then(|| cache.begin(&recipe.sources)).transpose()?;
+        let preprocessed = match &early {
+            Some(build) => preprocessor::ask(runner, recipe, build.output())?,
+            None => None,
+        };
+        let text_hash = preprocessed.as_ref().map(|text| text.hash);
+        if let Some((output, reads)) =
+            cache.find(&key, text_hash).filter(|(output, _)| recipe.program(output).is_ok())
+        {
+            self.log.record(&recipe.sources[0], reads.files.iter().chain(&reads.stamped));
+            return Ok(Compiled { output, reads, warnings: Vec::new() });
+        }
+
+        let stub = preprocessed
+            .as_ref()
+            .and_then(|text| opening_stub(runner, recipe, text, &toolchain, announce));
+        announce(format!("compiling {name}"));
+        let build = early.map_or_else(|| cache.begin(&recipe.sources), Ok)?;
+        let (result, reads) = compile(runner, recipe, build.output(), preprocessed, stub);
+        self.log.record(&recipe.sources[0], reads.files.iter().chain(&reads.stamped));
+        let warnings = result.map_err(|error| self.explain(error, recipe))?;
+        recipe.program(build.output()).context("the build left nothing to run")?;
+        Ok(Compiled { output: build.finish(&key, &reads, text_hash)?, reads, warnings })
+    }
+
+    fn explain(&self, error: BuildError, recipe: &Recipe) -> BuildError {
+        let source_dir = recipe.sources[0].parent().unwrap_or(self.base);
+        if error.lacks_a_file() {
+            // A folder's stamp changes when the missing file arrives in it.
+            let searched = recipe.env.iter().flat_map(|(_, paths)| std::env::split_paths(paths));
+            let folders = recipe.named_paths().chain(searched).chain([source_dir.into()]);
+            self.log.record(
+                &recipe.sources[0],
+                &folders.filter(|path| path.is_dir()).collect::<Vec<_>>(),
+            );
+        }
+        if error.has_two_mains() && recipe.sources.len() > 1 {
+            let folder = display_path(source_dir);
+            return anyhow!("{folder} is built as one program, but several of its sources have a `main`; name one file").into();
+        }
+        error
+    }
+}
+
+/// The stub of a precompiled header, where including it first cannot change the program's meaning.
+fn opening_stub(
+    runner: &mut Runner,
+    recipe: &Recipe,
+    text: &Preprocessed,
+    toolchain: &impl Hash,
+    announce: &dyn Fn(String),
+) -> Option<PathBuf> {
+    let is_one_unit = recipe.sources.len() == 1 && !recipe.named_paths().any(|path| path.is_file());
+    let opening =
+        text.opening.as_ref().filter(|opening| recipe.large_headers.contains(&opening.name));
+    let opening =
+        opening.filter(|_| is_one_unit && !recipe.is_copy && text.precompiled.is_empty())?;
+    // All workspaces share these large files. Without one, the build is only slower.
+    let cache = Cache::open_users().ok()?;
+    precompiled::prepare(runner, recipe, opening, toolchain, &cache, announce).ok()
+}
+
+/// Returns the compiler's warnings or its error, and either way what it read.
+fn compile(
+    runner: &mut Runner,
+    recipe: &Recipe,
+    output: &Path,
+    preprocessed: Option<Preprocessed>,
+    stub: Option<PathBuf>,
+) -> (Result<Vec<String>, BuildError>, Reads) {
+    if !recipe.has_preprocessor() {
+        let result = match &recipe.package {
+            Some(package) => package.compile(runner, recipe, output).map(|()| Vec::new()),
+            None => compile_plainly(runner, recipe, output),
+        };
+        return (result, recipe.reads(output));
+    }
+    let included = stub.into_iter().flat_map(|stub| ["-include".into(), stub.into()]);
+    let flags: Vec<OsString> =
+        ["-MMD"].iter().chain(os::LINKER_REPORT_FLAG).map(Into::into).chain(included).collect();
+    let mut report = Vec::new();
+    let command = recipe.command_with(&recipe.build, output, &flags).map_err(Into::into);
+    let result =
+        command.and_then(|command| warnings_of(runner, &command, output, Some(&mut report)));
+    let reads = match (preprocessed, linker::inputs(&report, recipe, output)) {
+        (Some(text), linked) => Reads {
+            is_complete: linked.is_some(),
+            stamped: [linked.unwrap_or_default(), text.precompiled].concat(),
+            ..Reads::default()
+                .with_files(text.headers.into_iter().chain(recipe.sources.iter().cloned()))
+        },
+        (None, _) => Reads { is_complete: recipe.self_contained, ..recipe.reads(output) },
+    };
+    (result, reads)
+}
+
+fn compile_plainly(
+    runner: &mut Runner,
+    recipe: &Recipe,
+    output: &Path,
+) -> Result<Vec<String>, BuildError> {
+    for (source, name) in &recipe.renamed {
+        fs::write(output.join(name), encoding::read_to_string(source)?)?;
+    }
+    let with_own_names = |said: String| {
+        recipe.renamed.iter().fold(said, |said, (source, name)| {
+            said.replace(&*output.join(name).to_string_lossy(), &display_path(source))
+        })
+    };
+    match warnings_of(runner, &recipe.command(output)?, output, None) {
+        Ok(warnings) => Ok(warnings.into_iter().map(with_own_names).collect()),
+        Err(BuildError::Compile(said)) => Err(BuildError::Compile(with_own_names(said))),
+        Err(error) => Err(error),
+    }
+}

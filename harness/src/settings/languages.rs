@@ -1,0 +1,75 @@
+//! The languages of a workspace: the built-in ones, as `harness.toml` changes and adds to them.
+
+use super::language::{Language, LanguageKeys};
+use crate::os::is_executable;
+use crate::text::display_path;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub(super) fn new(
+        mut built_in: BTreeMap<String, LanguageKeys>,
+        mut own: BTreeMap<String, LanguageKeys>,
+        root: &Path,
+    ) -> Result<Self> {
+        for name in built_in.keys() {
+            own.entry(name.clone()).or_default();
+        }
+        let mut languages = Self(Vec::new());
+        for (name, keys) in own {
+            let place = format!("harness.toml, [languages.{name}]");
+            let defaults = built_in
+                .remove(&name)
+                .filter(|built_in| !keys.replaces(built_in))
+                .unwrap_or_default();
+            let language = Language::new(name, keys, defaults, root).context(place.clone())?;
+            for extension in language.extensions.iter().filter(|own| language.claims(own)) {
+                if let Some(other) = languages.0.iter().find(|other| other.claims(extension)) {
+                    bail!(
+                        "{place}: `{}` has the extension .{extension} too; keep it in one",
+                        other.name
+                    );
+                }
+            }
+            languages.0.push(language);
+        }
+        Ok(languages)
+    }
+
+    fn with_extension(&self, extension: &str) -> Option<&Language> {
+        let owners =
+            self.0.iter().filter(|language| language.extensions.iter().any(|own| own == extension));
+        owners.min_by_key(|language| !language.claims(extension))
+    }
+
+    pub fn of(&self, source: &Path) -> Option<&Language> {
+        self.with_extension(source.extension()?.to_str()?)
+    }
+
+    /// A file in none of the languages has to be an executable.
+    pub fn ensure_runnable(&self, file: &Path) -> Result<()> {
+        ensure!(
+            self.of(file).is_some() || is_executable(file),
+            "{} is neither executable nor in a known language; \
+             run `chmod +x` on it, or add its language to harness.toml",
+            display_path(file)
+        );
+        Ok(())
+    }
+
+    /// By its name or one of its extensions.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let by_name = self.0.iter().find(|language| language.name == name);
+        by_name.or(self.with_extension(name)).with_context(|| {
+            let known: Vec<_> = self.0.iter().map(|language| language.name.as_str()).collect();
+            format!(
+                "unknown language `{name}`; choose {}, or add it to harness.toml",
+                known.join(", ")
+            )
+        })
+    }
+}

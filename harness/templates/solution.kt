@@ -1,0 +1,4 @@
+fun main() {
+    val n = readln().trim().toLong()
+    println(n)
+}
