@@ -44,6 +44,19 @@ pub fn all(program: &Path, root: &Path, languages: &Languages) -> Result<BTreeSe
     Ok(found)
 }
 
+/// A program's files, with the modules that it imports from a `lib` folder beside it.
+pub fn with_library(program: &Path, languages: &Languages) -> Result<BTreeSet<PathBuf>> {
+    let home = program.parent().unwrap_or(program);
+    let mut files = all(program, home, languages)?;
+    let imports = languages.of(program).is_some_and(|language| {
+        !language.import_keywords.is_empty() && language.library_variable.is_some()
+    });
+    if imports && home.join("lib").is_dir() {
+        files.extend(files_under(&home.join("lib"))?);
+    }
+    Ok(files)
+}
+
 fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     let files = cases::walk(path, |name| is_hidden(name) || name == "__pycache__");
     if let Some(error) = files.unreadable.into_iter().find_map(|case| case.error) {

@@ -5,6 +5,7 @@
 
 use super::depfile::Reads;
 use super::eviction;
+use crate::cache_folder::{self, name_for};
 use crate::os::{Stamp, TempDir};
 use crate::text::display_path;
 use anyhow::{Context, Result};
@@ -16,7 +17,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 pub struct Cache {
     folder: PathBuf,
@@ -47,17 +48,11 @@ fn content_hash(path: &Path) -> Option<u128> {
     path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| xxh3_128(&bytes))
 }
 
-pub fn name_for(key: &impl Hash) -> String {
-    let mut hasher = Xxh3Default::new();
-    key.hash(&mut hasher);
-    format!("{:032x}", hasher.digest128())
-}
-
 impl Cache {
     /// In the workspace if that can be written, else in the user's cache, else for this run only.
     pub fn open(workspace: Option<&Path>) -> Result<Self> {
-        let own = workspace.and_then(|root| Self::at(&root.join(".harness"), None).ok());
-        if let Some(cache) = own.or_else(|| Self::open_users().ok()) {
+        let own = cache_folder::path(workspace).and_then(|folder| Self::at(&folder, None));
+        if let Ok(cache) = own.or_else(|_| Self::open_users()) {
             return Ok(cache);
         }
         let temporary = TempDir::new()?;
@@ -67,20 +62,12 @@ impl Cache {
     }
 
     pub fn open_users() -> io::Result<Self> {
-        let variable =
-            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let caches =
-            variable("XDG_CACHE_HOME").or(variable("HOME").map(|home| home.join(".cache")));
-        Self::at(&caches.ok_or(io::ErrorKind::NotFound)?.join("harness"), None)
+        Self::at(&cache_folder::path(None)?, None)
     }
 
     fn at(folder: &Path, temporary: Option<TempDir>) -> io::Result<Self> {
-        if !["builds", "entries", "facts"].iter().all(|part| folder.join(part).is_dir()) {
-            fs::create_dir_all(folder)?;
-            fs::write(folder.join(".gitignore"), "*\n")?;
-            for part in ["builds", "entries", "facts"] {
-                fs::create_dir_all(folder.join(part))?;
-            }
+        for part in ["builds", "entries", "facts"] {
+            cache_folder::make(folder, part)?;
         }
         let lock =
             File::options().create(true).append(true).read(true).open(folder.join("lock"))?;

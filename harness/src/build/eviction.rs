@@ -1,11 +1,11 @@
 //! Keeps the build cache bounded. The caller holds the cache alone.
 
 use super::cache::Entry;
+use crate::cache_folder::{newest_first, size};
 use crate::model::Bytes;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use walkdir::WalkDir;
 
 /// Enough for a plain build, two kinds of debug build, and one more set of flags.
 const BUILDS_PER_SOURCE: usize = 4;
@@ -41,21 +41,4 @@ pub fn evict(cache: &Path, used: &HashSet<PathBuf>, keeps_used: bool) -> io::Res
         fs::remove_dir_all(build).or_else(|_| fs::remove_file(build))?;
     }
     newest_first(&cache.join("facts"))?.iter().skip(MOST_FACTS).try_for_each(fs::remove_file)
-}
-
-fn newest_first(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-    paths.sort_by_cached_key(|path| {
-        std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok())
-    });
-    Ok(paths)
-}
-
-fn size(folder: &Path) -> u64 {
-    WalkDir::new(folder)
-        .into_iter()
-        .flatten()
-        .flat_map(|file| file.metadata())
-        .map(|file| file.len())
-        .sum()
 }

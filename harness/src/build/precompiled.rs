@@ -3,10 +3,11 @@
 //! The compiler is told to `-include` a one-line stub. It takes the precompiled file beside the stub
 //! if that fits, and else reads the stub, so a missing or unfit file changes only the time.
 
-use super::cache::{Cache, name_for};
+use super::cache::Cache;
 use super::compiler::run_compiler;
 use super::preprocessor::{Opening, without_outputs};
 use super::{BuildError, Recipe, Word};
+use crate::cache_folder::name_for;
 use crate::os::TempDir;
 use crate::process::Runner;
 use std::fs::{self, File};

@@ -5,11 +5,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// For each source, the files that its builds read. It is kept only for `--watch`.
+/// The files that builds read. It is kept only for `--watch`.
 #[derive(Default)]
 pub struct ReadLog {
     is_kept: bool,
-    stamps: Mutex<HashMap<(PathBuf, PathBuf), Option<Stamp>>>,
+    files: Mutex<HashMap<PathBuf, Readers>>,
+}
+
+struct Readers {
+    stamp: Option<Stamp>,
+    sources: HashSet<PathBuf>,
 }
 
 impl ReadLog {
@@ -17,19 +22,26 @@ impl ReadLog {
         Self { is_kept: true, ..Self::default() }
     }
 
-    pub(super) fn record<'a>(&self, source: &Path, files: impl IntoIterator<Item = &'a PathBuf>) {
-        let mut stamps = self.stamps.lock().expect("no holder panics");
-        for file in files.into_iter().filter(|file| self.is_kept && *file != source) {
-            stamps.entry((source.into(), file.clone())).or_insert_with(|| Stamp::of(file));
+    pub(super) fn record<'a>(&self, source: &Path, read: impl IntoIterator<Item = &'a PathBuf>) {
+        let mut files = self.files.lock().expect("no holder panics");
+        for file in read.into_iter().filter(|file| self.is_kept && *file != source) {
+            let unread = || Readers { stamp: Stamp::of(file), sources: HashSet::new() };
+            files.entry(file.clone()).or_insert_with(unread).sources.insert(source.into());
         }
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.lock().expect("no holder panics").keys().cloned().collect()
     }
 
     /// The sources that read a file which has changed since the last call.
     pub fn take_outdated(&self) -> HashSet<PathBuf> {
         let mut outdated = HashSet::new();
-        for ((source, file), stamp) in self.stamps.lock().expect("no holder panics").iter_mut() {
+        for (file, Readers { stamp, sources }) in
+            self.files.lock().expect("no holder panics").iter_mut()
+        {
             if std::mem::replace(stamp, Stamp::of(file)) != *stamp {
-                outdated.insert(source.clone());
+                outdated.extend(sources.iter().cloned());
             }
         }
         outdated

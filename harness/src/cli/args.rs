@@ -1,9 +1,8 @@
 //! Every command and flag, with its help.
 
-use super::JudgingArgs;
+use super::{JudgingArgs, NewArgs, StressArgs};
 use crate::report::Format;
 use clap::{Args, Parser, Subcommand, ValueHint};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -11,6 +10,7 @@ const EXAMPLES: &str = "\
 Examples:
   harness                                  judge every problem
   harness knight_paths --case 'sample/*'   judge some cases of one problem
+  harness a.cpp                            judge a file on the cases beside it
   harness --last --watch                   judge the file you are editing, on every save
   harness -d tests -c 'python3 a.py'       judge any command on any folder of cases
   harness stress knight_paths              hunt for a small failing input
@@ -63,8 +63,8 @@ pub enum Command {
 
 #[derive(Args, Clone)]
 pub struct TestArgs {
-    /// Names or globs [default: all]
-    #[arg(value_name = "PROBLEM")]
+    /// Problems, by name or glob, or source files [default: every problem]
+    #[arg(value_name = "PROBLEM|FILE")]
     pub problems: Vec<String>,
     /// The problem whose solution was saved last
     #[arg(long, conflicts_with = "problems", help_heading = "Selection")]
@@ -72,10 +72,13 @@ pub struct TestArgs {
     /// Only the cases whose name matches; may be repeated
     #[arg(long, value_name = "GLOB", help_heading = "Selection")]
     pub case: Vec<String>,
+    /// Only the cases that failed when they were last judged
+    #[arg(long, help_heading = "Selection")]
+    pub failed: bool,
     /// Only every Nth case, from the Ith on
     #[arg(long, value_name = "I/N", help_heading = "Selection")]
     pub shard: Option<Shard>,
-    /// Take the cases from this folder, zip or package; needs no workspace
+    /// Take the cases from this folder, zip, package, .prob or .yml; needs no workspace
     #[arg(short, long, value_name = "DIR", help_heading = "Selection")]
     pub directory: Option<PathBuf>,
     /// Judge this source file, built by its extension
@@ -106,6 +109,18 @@ pub struct TestArgs {
     pub format: Format,
 }
 
+/// The one thing that a command works on.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct SubjectArgs {
+    /// The problem, or a source file
+    #[arg(value_name = "PROBLEM|FILE")]
+    pub name: Option<String>,
+    /// The problem whose solution was saved last
+    #[arg(long)]
+    pub last: bool,
+}
+
 #[derive(Args)]
 pub struct Force {
     /// Replace files that are already there
@@ -115,22 +130,14 @@ pub struct Force {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The problem
-    pub name: String,
-    /// Build with overflow checks and debug assertions, or sanitizers for C and C++
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+    /// Give it this case's input
+    #[arg(long, value_name = "CASE")]
+    pub case: Option<String>,
+    /// Build for a debugger: unoptimised, with overflow checks or sanitizers
     #[arg(long)]
     pub debug: bool,
-}
-
-#[derive(Args)]
-pub struct NewArgs {
-    /// The problem: letters, digits, _ and -
-    pub name: String,
-    /// rust, cpp, c, python, or one from harness.toml [default: rust]
-    #[arg(long)]
-    pub language: Option<String>,
-    #[command(flatten)]
-    pub writing: Force,
 }
 
 #[derive(Args)]
@@ -174,29 +181,9 @@ pub struct ListenArgs {
 }
 
 #[derive(Args)]
-pub struct StressArgs {
-    /// The problem
-    pub name: String,
-    /// How many inputs to try
-    #[arg(long, value_name = "N", default_value = "1000")]
-    pub runs: NonZeroUsize,
-    /// The first round's seed [default: random]
-    #[arg(long, value_name = "S")]
-    pub seed: Option<u64>,
-    /// The size that the last round reaches
-    #[arg(long, value_name = "N", default_value = "100")]
-    pub max_size: NonZeroUsize,
-    /// Replace a case of the same name, rather than take another name
-    #[arg(long)]
-    pub force: bool,
-    #[command(flatten)]
-    pub judging: JudgingArgs,
-}
-
-#[derive(Args)]
 pub struct CheckArgs {
-    /// The problem
-    pub name: String,
+    #[command(flatten)]
+    pub subject: SubjectArgs,
     /// Compile with this Rust compiler, such as the judge's older one
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,

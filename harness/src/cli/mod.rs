@@ -2,9 +2,13 @@
 
 mod args;
 mod judging;
+mod new;
+mod stress;
 
 pub use args::*;
 pub use judging::JudgingArgs;
+pub use new::NewArgs;
+pub use stress::StressArgs;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;

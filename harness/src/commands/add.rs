@@ -9,7 +9,7 @@ use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::stress::Jury;
 use crate::task::{BuildOptions, Cleaning, Limits};
 use crate::text::{display_path, encoding, escape_control};
-use crate::workspace::Workspace;
+use crate::workspace::{Description, Subject, Workspace};
 use crate::{console, names};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal, Read};
@@ -24,7 +24,9 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let (name, force) = (&args.name, args.writing.force);
     names::check_problem(name)?;
     names::check_case(&args.case)?;
-    let problem = workspace.describe(name, Settings::default())?;
+    workspace.ensure_has(name)?;
+    let subject = Subject::Problem(name.clone());
+    let problem = workspace.describe(&subject, Settings::default())?;
     workspace.ensure_plain(name)?;
     let (folder, settings) = (workspace.folder_of(name), &problem.settings);
     let old = problem.cases.iter().find(|case| case.name.eq_ignore_ascii_case(&args.case));
@@ -32,11 +34,11 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let (input, mut expected) = read_texts(args)?;
     let asks_reference = expected.is_none()
         && !settings.is_interactive()
-        && workspace.jury_program(name, Role::Reference)?.is_some();
+        && workspace.jury_program(&subject, &problem.place, Role::Reference)?.is_some();
     if asks_reference {
         expected =
-            consult_jury(workspace, args, settings, &input, &[Role::Validator, Role::Reference])?;
-    } else if let Err(doubt) = consult_jury(workspace, args, settings, &input, &[Role::Validator]) {
+            consult_jury(workspace, args, &problem, &input, &[Role::Validator, Role::Reference])?;
+    } else if let Err(doubt) = consult_jury(workspace, args, &problem, &input, &[Role::Validator]) {
         console::note(format!("{doubt:#}"));
     }
     let has_expected = expected.is_some();
@@ -113,11 +115,13 @@ fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
 fn consult_jury(
     workspace: &Workspace,
     args: &AddArgs,
-    settings: &Settings,
+    problem: &Description,
     input: &[u8],
     roles: &[Role],
 ) -> Result<Option<Vec<u8>>> {
-    let targets = Jury::targets(workspace, &args.name, roles, BuildOptions::resolve(settings))?;
+    let (subject, settings) = (Subject::Problem(args.name.clone()), &problem.settings);
+    let targets =
+        Jury::targets(workspace, &subject, &problem.place, roles, BuildOptions::resolve(settings))?;
     let (builder, mut pool) = (builder(workspace), Pool::new(None, Cancel::default()));
     let programs = Programs::build(&builder, &mut pool, targets.values().cloned().collect())?;
     let cleaning = *Cleaning::resolve(settings).of(&args.case);

@@ -10,7 +10,7 @@ use crate::os::{Program, TempDir};
 use crate::process::{Cancel, Pool, find_executable};
 use crate::programs::{Programs, builder, grader_targets, solution_target};
 use crate::report::{self, Format};
-use crate::suite::{self, Entry, Suite};
+use crate::suite::{self, Entry, Kept, Suite};
 use crate::text::{display_path, escape_control};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Error, Result, ensure};
@@ -19,9 +19,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Result<Outcome> {
-    let problem = workspace.require_problem(&args.name, args.judging.settings()?)?;
+    let subject = super::subject(workspace, &args.subject)?;
+    let problem = workspace.problem(&subject, &args.judging.settings()?.into());
     let task = &problem.task.clone().map_err(Error::msg)?;
-    let source = workspace.solution_of(&args.name)?;
+    let source = workspace.source_of(&subject)?;
     let text = fs::read(source).with_context(|| format!("cannot read {}", display_path(source)))?;
     let repeater = Repeater::new(
         [flag_words("--rustc", args.rustc.as_ref()), args.judging.words()].concat(),
@@ -68,7 +69,8 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Resu
     };
     let judge = programs.judge_of(task, solution);
     let judge = judge.and_then(|judge| suite::ensure_cases(&problem).map(|()| judge));
-    let outcome = suite.run(&[Entry { problem: &problem, judge }], &mut pool)?;
+    let outcome =
+        suite.run(&[Entry { problem: &problem, judge }], &Kept::new(workspace), &mut pool)?;
 
     let answer = match outcome {
         Outcome::Success => {

@@ -4,11 +4,10 @@ use crate::cli::ImportArgs;
 use crate::console;
 use crate::folder::{Folder, archive};
 use crate::import::Import;
-use crate::settings::Settings;
 use crate::store::{Changes, Existing};
 use crate::task;
 use crate::text::{counted, display_path, listed};
-use crate::workspace::Workspace;
+use crate::workspace::{Overrides, Subject, Workspace};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 
@@ -56,7 +55,9 @@ pub fn run(workspace: &Workspace, args: &ImportArgs) -> Result<()> {
         ));
     }
     let workspace = Workspace::require(Some(&workspace.root))?;
-    if let Err(reason) = workspace.require_problem(name, Settings::default())?.task {
+    if let Err(reason) =
+        workspace.problem(&Subject::Problem(name.clone()), &Overrides::default()).task
+    {
         console::note(reason);
     }
     if workspace.solutions_of(name).is_empty() {

@@ -5,7 +5,7 @@ use crate::model::Outcome;
 use crate::settings::Settings;
 use crate::task::ensure_supported;
 use crate::text::{counted, display_path, escape_control};
-use crate::workspace::Workspace;
+use crate::workspace::{Subject, Workspace};
 use anyhow::Result;
 
 pub fn run(workspace: &Workspace) -> Result<Outcome> {
@@ -16,13 +16,14 @@ pub fn run(workspace: &Workspace) -> Result<Outcome> {
     let width = names.iter().map(|name| escape_control(name).chars().count()).max().unwrap_or(0);
     let mut outcome = Outcome::Success;
     for name in names {
-        let (solution, problem) = match workspace.describe(name, Settings::default()) {
-            Ok(problem) => {
-                let supported = ensure_supported(&Settings::default(), &problem.unsupported);
-                (supported.and(workspace.solution_of(name)), problem)
-            }
-            Err(error) => (Err(error), Default::default()),
-        };
+        let (solution, problem) =
+            match workspace.describe(&Subject::Problem(name.into()), Settings::default()) {
+                Ok(problem) => {
+                    let supported = ensure_supported(&Settings::default(), &problem.unsupported);
+                    (supported.and(workspace.solution_of(name)), problem)
+                }
+                Err(error) => (Err(error), Default::default()),
+            };
         if solution.is_err() && !workspace.solutions_of(name).is_empty() {
             outcome = Outcome::Error;
         }

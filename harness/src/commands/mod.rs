@@ -9,14 +9,15 @@ mod listen;
 mod new;
 mod repeat;
 mod run;
+mod selection;
 mod stress;
 mod test;
 mod watch;
 
-use crate::cli::{Cli, Command, Invocation};
+use crate::cli::{Cli, Command, Invocation, SubjectArgs};
 use crate::console;
 use crate::model::Outcome;
-use crate::workspace::Workspace;
+use crate::workspace::{Subject, Workspace};
 use anyhow::Result;
 use clap::CommandFactory;
 use test::Test;
@@ -28,9 +29,9 @@ pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
     match command {
         Command::Test(args) if args.watch => watch::run(&Test::new(root, &args)?),
         Command::Test(args) => Test::new(root, &args)?.run(),
-        Command::Run(args) => run::run(&workspace()?, &args),
-        Command::Stress(args) => stress::run(&workspace()?, &args, root),
-        Command::Check(args) => check::run(&workspace()?, &args, root),
+        Command::Run(args) => run::run(&Workspace::find(root)?, &args),
+        Command::Stress(args) => stress::run(&Workspace::find(root)?, &args, root),
+        Command::Check(args) => check::run(&Workspace::find(root)?, &args, root),
         Command::List => list::run(&workspace()?),
         Command::Init(args) => init::run(root, args.force).map(done),
         Command::New(args) => new::run(&workspace()?, &args).map(done),
@@ -43,4 +44,8 @@ pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
             console::print_bytes(&script).map(done)
         }
     }
+}
+
+fn subject(workspace: &Workspace, args: &SubjectArgs) -> Result<Subject> {
+    args.name.as_ref().map_or_else(|| workspace.saved_last(), |word| workspace.subject(word))
 }

@@ -30,7 +30,17 @@ impl Repeater {
     pub fn test(&self, problem: Option<&str>, case: &Case) -> String {
         let separator = if case.name.starts_with('-') { '=' } else { ' ' };
         let case = quoted(Pattern::only(&case.name).as_ref());
-        format!("{} --case{separator}{case}", self.command("test", problem.map(Pattern::only)))
+        format!(
+            "{} --case{separator}{case}",
+            self.command(
+                "test",
+                problem.map(|name| if Path::new(name).is_file() {
+                    name.into()
+                } else {
+                    Pattern::only(name)
+                })
+            )
+        )
     }
 
     /// `test` builds without the judge's flags, and so might not fail as `check` did.
@@ -38,8 +48,12 @@ impl Repeater {
         self.command("check", Some(problem.into()))
     }
 
-    fn command(&self, name: &str, problem: Option<String>) -> String {
+    pub fn command(&self, name: &str, problem: Option<String>) -> String {
         let mut words = vec![self.program.clone(), name.into()];
+        // A source whose name starts with a dash would be taken for a flag.
+        let is_like_flag = |name: &str| name.starts_with('-') && Path::new(name).is_file();
+        let problem =
+            problem.map(|name| if is_like_flag(&name) { format!("./{name}") } else { name });
         words.extend(problem.map(|problem| quoted(problem.as_ref())));
         words.extend(self.flags.iter().map(|flag| quoted(flag)));
         words.join(" ")

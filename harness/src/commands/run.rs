@@ -2,20 +2,25 @@
 
 use crate::build::Target;
 use crate::cli::RunArgs;
-use crate::model::Outcome;
+use crate::model::{Case, Outcome};
+use crate::names::Pattern;
 use crate::process::{Cancel, Pool};
 use crate::programs::{Programs, builder, solution_target};
 use crate::settings::Settings;
-use crate::task::{BuildOptions, Limits};
-use crate::text::display_path;
-use crate::workspace::Workspace;
+use crate::task::{BuildOptions, Cleaning, Limits};
+use crate::text::{display_path, encoding, escape_control, listed, suggestion};
+use crate::workspace::{Description, Workspace};
 use crate::{console, os};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use std::fs::File;
+use std::io::{self, Seek};
 
 pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
     let flags = Settings { debug: args.debug.then_some(true), ..Settings::default() };
-    let settings = workspace.describe(&args.name, flags)?.settings;
-    let source = workspace.solution_of(&args.name)?;
+    let subject = super::subject(workspace, &args.subject)?;
+    let Description { settings, cases, .. } = workspace.describe(&subject, flags)?;
+    let source = workspace.source_of(&subject)?;
+    let input = args.case.as_deref().map(|name| input_of(name, &cases, &settings)).transpose()?;
     let target = Target {
         for_debugger: args.debug,
         ..solution_target(workspace, source, BuildOptions::resolve(&settings))
@@ -27,11 +32,43 @@ pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
     let program = match programs.solution(&target) {
         Ok(built) => built.program.clone().with_thread_stacks(stack),
         Err(refusal) => {
-            console::error(&anyhow!("{} {}\n{}", refusal.verdict, args.name, refusal.message));
+            console::error(&anyhow!("{} {}\n{}", refusal.verdict, subject.name(), refusal.message));
             return Ok(refusal.verdict.outcome());
         }
     };
     builder.finish_keeping_builds();
-    Err(os::replace_process(&program, stack))
+    Err(os::replace_process(&program, stack, input))
         .with_context(|| format!("cannot start {}", display_path(&program.argv[0])))
+}
+
+/// A nameless copy of the case's input, as `test` gives it to the solution.
+fn input_of(name: &str, cases: &[Case], settings: &Settings) -> Result<File> {
+    let pattern = Pattern::new(name);
+    let matching: Vec<_> = cases.iter().filter(|case| pattern.matches(&case.name)).collect();
+    let case = match (cases.iter().find(|case| case.name == name), &matching[..]) {
+        (Some(case), _) | (None, &[case]) => case,
+        (None, []) => {
+            let advice = suggestion(name, cases.iter().map(|case| case.name.as_str()));
+            bail!("no case matches `{}`{}", escape_control(name), advice.unwrap_or_default())
+        }
+        _ => {
+            let names: Vec<_> = matching.iter().map(|case| &case.name).collect();
+            bail!("`{}` matches {}; name one", escape_control(name), listed(&names))
+        }
+    };
+    if let Some(error) = &case.error {
+        bail!("{error}");
+    }
+    if settings.is_interactive() {
+        bail!(
+            "the problem is interactive, so a case's input is its interactor's; use `harness test --case`"
+        );
+    }
+    let (mut input, mut copy) = (encoding::open(&case.input)?, tempfile::tempfile()?);
+    match Cleaning::resolve(settings).of(&case.name) {
+        Cleaning::Clean => encoding::copy_clean(input, &mut copy)?,
+        Cleaning::Verbatim => drop(io::copy(&mut input, &mut copy)?),
+    }
+    copy.rewind()?;
+    Ok(copy)
 }

@@ -18,17 +18,18 @@ use std::path::Path;
 use std::time::Instant;
 
 pub fn run(workspace: &Workspace, args: &StressArgs, root: Option<&Path>) -> Result<Outcome> {
-    let name = &args.name;
-    let problem = workspace.require_problem(name, args.judging.settings()?)?;
+    let subject = super::subject(workspace, &args.subject)?;
+    let problem = workspace.problem(&subject, &args.judging.settings()?.into());
+    let name = &problem.name;
     let task = &problem.task.clone().map_err(Error::msg)?;
-    let solution = Solution::Source(workspace.solution_of(name)?.into());
-    workspace.ensure_plain(name)?;
+    let solution = Solution::Source(workspace.source_of(&subject)?.into());
+    Workspace::ensure_plain_folder(&problem.place.folder)?;
     suite::show_notes([&problem]);
 
     let mut roles = vec![Role::Generator, Role::Validator];
     roles.extend(task.grader.interactor().is_none().then_some(Role::Reference));
-    let jury_targets = Jury::targets(workspace, name, &roles, task.build)?;
-    let folder = display_path(&problem.folder);
+    let jury_targets = Jury::targets(workspace, &subject, &problem.place, &roles, task.build)?;
+    let folder = display_path(&problem.place.folder);
     ensure!(
         jury_targets.contains_key(&Role::Generator),
         "`{name}` has no generator; add one such as {folder}/generator.rs, which is run as `generator SEED SIZE` and prints an input"
@@ -53,7 +54,12 @@ pub fn run(workspace: &Workspace, args: &StressArgs, root: Option<&Path>) -> Res
         }
         Err(refusal) => bail!("{}", refusal.message),
     };
-    let saver = Saver { root: &workspace.root, problem: &problem, own: None };
+    let is_inside = workspace.exists && problem.place.folder.starts_with(&workspace.root);
+    let saver = Saver {
+        root: if is_inside { &workspace.root } else { &problem.place.folder },
+        problem: &problem,
+        own: None,
+    };
     hunt(
         &Hunt::new(&judge, &jury),
         &mut pool,
@@ -73,7 +79,7 @@ fn hunt(
     // Nine digits leave room for the later rounds in a generator's 32-bit integer.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
     let schedule = Schedule { seed, rounds: args.runs.get(), largest: args.max_size.get() };
-    let (name, started) = (&args.name, Instant::now());
+    let (name, started) = (&saver.problem.name, Instant::now());
     let (round, finding) = match hunt.search(pool, schedule)? {
         Search::Found { round, finding } => (round, finding),
         Search::Passed { notes } => {
@@ -130,7 +136,7 @@ impl Saver<'_> {
             input: Content::Bytes(finding.input.clone()),
             expected: finding.expected.clone().map(Content::Bytes),
         };
-        let stem = format!("stress/seed-{}", finding.origin.seed);
+        let stem = format!("{}seed-{}", self.problem.place.stress_prefix, finding.origin.seed);
         let users_case = |name: &String| self.problem.cases.iter().find(|case| case.name == *name);
         let is_usable =
             |name: &String| force || users_case(name).is_none_or(|old| !texts.conflict_with(old));
@@ -148,9 +154,9 @@ impl Saver<'_> {
             }
             None => {}
         }
-        changes.write_case(&self.problem.folder, &name, old, texts, existing)?;
+        changes.write_case(&self.problem.place.folder, &name, old, texts, existing)?;
         changes.apply()?;
-        let path = |extension| self.problem.folder.join(format!("{name}.{extension}"));
+        let path = |extension| self.problem.place.folder.join(format!("{name}.{extension}"));
         let new =
             Case::new(name.clone(), path("in"), finding.expected.as_ref().map(|_| path("out")));
         self.own = old.is_none().then(|| new.clone());

@@ -1,19 +1,20 @@
 //! `harness test`: selects problems and cases, builds, and judges.
 
 use super::repeat::Repeater;
+use super::selection;
 use crate::build::Builder;
-use crate::cli::{Shard, TestArgs, flag_words};
+use crate::cli::{TestArgs, flag_words};
 use crate::folder::archive;
 use crate::model::{Case, Outcome};
 use crate::names::Pattern;
 use crate::process::{Cancel, Pool};
 use crate::programs::{self, Programs};
-use crate::report;
-use crate::suite::{self, Entry, Suite};
-use crate::text::{escape_control, suggestion};
-use crate::workspace::{Overrides, Problem, Solution, Submission, Workspace};
-use anyhow::{Context, Result, bail, ensure};
-use std::path::{Path, absolute};
+use crate::suite::{self, Entry, Kept, Suite};
+use crate::workspace::{Overrides, Problem, Solution, Subject, Submission, Workspace};
+use crate::{console, report};
+use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf, absolute};
 use std::time::Instant;
 
 /// One `test` command, which `--watch` carries out again and again.
@@ -42,6 +43,7 @@ impl<'a> Test<'a> {
             _ => None,
         };
         let overrides = Overrides {
+            named_directory: args.directory.as_ref().and_then(|path| path.canonicalize().ok()),
             directory: directory.as_ref().map(|opened| opened.path.clone()),
             solution,
             settings: args.judging.settings()?,
@@ -60,8 +62,20 @@ impl<'a> Test<'a> {
         let workspace = self.workspace()?;
         let mut pool = self.pool(&workspace, Cancel::default());
         pool.runner().warm_up();
-        let submissions = self.select(&workspace)?;
-        self.judge(&workspace, &programs::builder(&workspace), &submissions, &mut pool)
+        let mut submissions = self.select(&workspace, None)?;
+        self.keep_failed(&workspace, &mut submissions, false)?;
+        let outcome =
+            self.judge(&workspace, &programs::builder(&workspace), &submissions, &mut pool)?;
+        if let Some(name) = workspace
+            .problem_here()
+            .filter(|_| self.args.problems.is_empty() && submissions.len() > 1)
+        {
+            let command = self.repeater.command("test", Some(Pattern::only(name)));
+            console::status(format!(
+                "to judge only the problem whose folder you are in: {command}"
+            ));
+        }
+        Ok(outcome)
     }
 
     pub fn workspace(&self) -> Result<Workspace> {
@@ -72,22 +86,67 @@ impl<'a> Test<'a> {
         Pool::new(self.args.judging.jobs.or(workspace.defaults.jobs), cancel)
     }
 
-    pub fn select(&self, workspace: &Workspace) -> Result<Vec<Submission>> {
+    /// The names of all that is selected, without reading any of it.
+    pub fn names(&self, workspace: &Workspace) -> Result<Vec<String>> {
+        Ok(match self.is_loose() {
+            true => vec![self.loose_name()],
+            false => self.subjects(workspace)?.iter().map(Subject::name).collect(),
+        })
+    }
+
+    /// What the arguments select, or the part of it that has one of the names in `only`.
+    pub fn select(
+        &self,
+        workspace: &Workspace,
+        only: Option<&HashSet<String>>,
+    ) -> Result<Vec<Submission>> {
+        let is_wanted = |name: &String| only.is_none_or(|names| names.contains(name));
         let mut submissions = if self.is_loose() {
             let solution = self.overrides.solution.clone().context(
-                "-d gives the cases but not what to judge; add a problem's name, --solution FILE or -c CMD",
+                "-d gives the cases but not what to judge; add a problem's name, a source file, --solution FILE or -c CMD",
             )?;
             let problem = workspace.loose_problem(&self.loose_name(), &self.overrides);
             vec![Submission { problem, solution: Ok(solution) }]
         } else {
-            let names = self.names(workspace)?;
-            names.iter().map(|name| workspace.submission(name, &self.overrides)).collect()
+            // A shard depends on every problem's cases.
+            let mut subjects = self.subjects(workspace)?;
+            subjects.retain(|subject| self.args.shard.is_some() || is_wanted(&subject.name()));
+            subjects.iter().map(|subject| workspace.submission(subject, &self.overrides)).collect()
         };
-        keep_matching_cases(&mut submissions, &self.args.case)?;
-        if let Some(shard) = self.args.shard {
-            keep_shard(&mut submissions, shard)?;
+        if only.is_none() {
+            selection::ensure_cases_match(&submissions, &self.args.case)?;
         }
+        selection::keep_matching_cases(&mut submissions, &self.args.case);
+        if let Some(shard) = self.args.shard {
+            selection::keep_shard(&mut submissions, shard)?;
+        }
+        submissions.retain(|submission| is_wanted(&submission.problem.name));
         Ok(submissions)
+    }
+
+    /// Applies `--failed`. Finding no such case is an error, unless the command is watching.
+    pub fn keep_failed(
+        &self,
+        workspace: &Workspace,
+        submissions: &mut Vec<Submission>,
+        is_watching: bool,
+    ) -> Result<()> {
+        const NONE: &str =
+            "no selected case failed when it was last judged; leave out --failed to judge them all";
+        if self.args.failed {
+            selection::keep_failed(submissions, &Kept::new(workspace));
+            ensure!(is_watching || !submissions.is_empty(), NONE);
+            submissions.is_empty().then(|| console::status(NONE));
+        }
+        Ok(())
+    }
+
+    /// With whether all below each folder counts too.
+    pub fn folders_to_watch(&self, workspace: &Workspace) -> impl Iterator<Item = (PathBuf, bool)> {
+        workspace
+            .folders()
+            .into_iter()
+            .chain(self.overrides.directory.clone().map(|folder| (folder, true)))
     }
 
     /// Whether the flags give both the cases and the solution, so that no problem is involved.
@@ -101,19 +160,17 @@ impl<'a> Test<'a> {
         path.and_then(Path::file_name).map_or("cases".into(), |name| name.to_string_lossy().into())
     }
 
-    fn names<'w>(&self, workspace: &'w Workspace) -> Result<Vec<&'w str>> {
+    fn subjects(&self, workspace: &Workspace) -> Result<Vec<Subject>> {
         if self.args.last {
             return Ok(vec![workspace.saved_last()?]);
         }
-        let mut names = workspace.select(&self.args.problems)?;
         // A file named after a problem is meant for that one.
         let stem =
             self.args.solution.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str());
-        if let Some(stem) = stem.filter(|stem| self.args.problems.is_empty() && workspace.has(stem))
-        {
-            names.retain(|name| *name == stem);
+        match stem.filter(|stem| self.args.problems.is_empty() && workspace.has(stem)) {
+            Some(stem) => Ok(vec![Subject::Problem(stem.into())]),
+            None => workspace.select(&self.args.problems),
         }
-        Ok(names)
     }
 
     pub fn judge(
@@ -144,48 +201,6 @@ impl<'a> Test<'a> {
             .map(|one| one.and_then(|(task, solution)| programs.judge(workspace, task, solution)));
         let entries: Vec<_> =
             problems.zip(judges).map(|(problem, judge)| Entry { problem, judge }).collect();
-        suite.run(&entries, pool)
+        suite.run(&entries, &Kept::new(workspace), pool)
     }
-}
-
-fn keep_matching_cases(submissions: &mut Vec<Submission>, globs: &[String]) -> Result<()> {
-    if globs.is_empty() {
-        return Ok(());
-    }
-    let patterns: Vec<_> = globs.iter().map(|glob| Pattern::new(glob)).collect();
-    let names =
-        || submissions.iter().flat_map(|one| &one.problem.cases).map(|case| case.name.as_str());
-    // A problem that could not be read may hold the case, and has to be reported either way.
-    let is_unread = |problem: &Problem| problem.task.is_err() && problem.cases.is_empty();
-    let unmatched = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name)));
-    if let Some(pattern) =
-        unmatched.filter(|_| !submissions.iter().any(|one| is_unread(&one.problem)))
-    {
-        bail!(
-            "no case matches `{}`{}",
-            escape_control(pattern.as_str()),
-            suggestion(pattern.as_str(), names()).unwrap_or_default()
-        );
-    }
-    submissions.retain_mut(|Submission { problem, .. }| {
-        let was_unread = is_unread(problem);
-        problem.cases.retain(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
-        was_unread || !problem.cases.is_empty()
-    });
-    Ok(())
-}
-
-/// Deals the cases out in turn. A problem without any is dealt as one, so one shard reports it.
-fn keep_shard(submissions: &mut Vec<Submission>, Shard { index, count }: Shard) -> Result<()> {
-    let mut turns = (1..=count).cycle();
-    let mut is_ours = || turns.next() == Some(index);
-    submissions.retain_mut(|Submission { problem, .. }| {
-        if problem.cases.is_empty() {
-            return is_ours();
-        }
-        problem.cases.retain(|_| is_ours());
-        !problem.cases.is_empty()
-    });
-    ensure!(!submissions.is_empty(), "shard {index}/{count} has no cases; use fewer shards");
-    Ok(())
 }

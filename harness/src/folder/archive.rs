@@ -3,6 +3,7 @@
 use crate::cases::visible_entries;
 use crate::model::Bytes;
 use crate::os::{self, TempDir};
+use crate::package::suites;
 use crate::text::{display_path, encoding, escape_control};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
@@ -22,11 +23,11 @@ pub struct Opened {
     _unpacked: Option<TempDir>,
 }
 
-/// Takes a folder as it is, and unpacks anything else.
+/// Takes a folder, or another tool's file of cases, as it is, and unpacks anything else.
 pub fn open(path: &Path) -> Result<Opened> {
     let path =
         &path.canonicalize().with_context(|| format!("cannot read {}", display_path(path)))?;
-    if path.is_dir() {
+    if path.is_dir() || suites::is_suite(path) {
         return Ok(Opened { path: path.into(), _unpacked: None });
     }
     ensure!(path.is_file(), "{} is neither a folder nor a zip file", display_path(path));

@@ -2,19 +2,20 @@
 //! workspace and no flags.
 
 pub mod archive;
+pub mod beside;
 pub mod near_names;
 mod roles;
 
 pub use roles::Role;
 
-use crate::cases::{self, Pairing, relative, visible_entries};
+use crate::cases::{self, Files, Pairing, relative, visible_entries};
 use crate::model::Case;
 use crate::names::{is_hidden, lexicographic_order};
 use crate::os::is_executable;
-use crate::package;
+use crate::package::{self, Reading, suites};
 use crate::settings::{Languages, PackageFormat, Scope, Settings};
 use crate::text::{display_path, escape_control, listed};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,15 @@ pub struct Folder {
     pub unsupported: Vec<String>,
 }
 
+/// What says where a folder's cases are, with what a package or another tool's file states.
+enum Source {
+    Package(Reading),
+    /// The usual layouts, at any depth.
+    Tree(Reading),
+    /// The usual layouts, at the top only.
+    Top(Reading),
+}
+
 impl Folder {
     /// A missing folder has no cases. The files `in_use` have a use elsewhere, and get no note.
     pub fn read(path: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<Self> {
@@ -43,7 +53,43 @@ impl Folder {
             );
             return Ok(Self::default());
         }
-        let package = package::read(path, languages)?.unwrap_or_default();
+        if path.is_file() {
+            let Reading { cases, settings, notes, unsupported, .. } = suites::read(path)?;
+            return Ok(Self { cases: cases.unwrap_or_default(), settings, notes, unsupported });
+        }
+        let source = match package::read(path, languages)? {
+            Some(package) => Source::Package(package),
+            None => Source::Tree(only_suite(path)?),
+        };
+        Self::read_from(path, source, languages, in_use)
+    }
+
+    /// Only the files at the top, which lie among sources, with the cases of another tool's file.
+    fn read_top(
+        path: &Path,
+        suite: Option<&Path>,
+        languages: &Languages,
+        in_use: &[PathBuf],
+    ) -> Result<Self> {
+        Self::read_from(
+            path,
+            Source::Top(suite.map(suites::read).transpose()?.unwrap_or_default()),
+            languages,
+            in_use,
+        )
+    }
+
+    fn read_from(
+        path: &Path,
+        source: Source,
+        languages: &Languages,
+        in_use: &[PathBuf],
+    ) -> Result<Self> {
+        let (has_own_cases, is_top) = (
+            matches!(&source, Source::Package(package) if package.cases.is_some()),
+            matches!(source, Source::Top(_)),
+        );
+        let (Source::Package(package) | Source::Tree(package) | Source::Top(package)) = source;
         let own = Settings::read(&path.join(PROBLEM_FILE), Scope::Problem)?;
         let mut folder = Self {
             cases: Vec::new(),
@@ -53,13 +99,15 @@ impl Folder {
         };
         let entries = visible_entries(path)?;
         folder.find_programs(path, &entries, languages)?;
-        let mut others = match package.cases {
-            Some(cases) => {
-                folder.cases = cases;
-                entries.into_iter().filter(|entry| !entry.is_dir()).collect()
+        let top = || entries.iter().filter(|entry| !entry.is_dir()).cloned().collect();
+        let mut others = match (has_own_cases, is_top) {
+            (true, _) => top(),
+            (_, true) => {
+                folder.discover_cases(path, Files { readable: top(), unreadable: Vec::new() })
             }
-            None => folder.discover_cases(path),
+            _ => folder.discover_cases(path, cases::walk(path, is_hidden)),
         };
+        folder.add_listed(package.cases.unwrap_or_default());
         let programs = folder.settings.checkers().iter().chain(&folder.settings.interactor);
         let used: Vec<_> = programs.chain(in_use).collect();
         others.retain(|file| !used.iter().any(|used| file.starts_with(used)));
@@ -103,8 +151,7 @@ impl Folder {
     }
 
     /// Finds the cases of a plain folder, and returns its other files.
-    fn discover_cases(&mut self, path: &Path) -> Vec<PathBuf> {
-        let mut files = cases::walk(path, is_hidden);
+    fn discover_cases(&mut self, path: &Path, mut files: Files) -> Vec<PathBuf> {
         if self.settings.package.is_some() {
             // An imported program's own test data is no case of the problem's.
             let programs = self.settings.checkers().iter().chain(&self.settings.interactor);
@@ -133,6 +180,21 @@ impl Folder {
         leftovers
     }
 
+    /// Puts the cases that a package or another tool lists before those that were found by name.
+    fn add_listed(&mut self, mut listed: Vec<Case>) {
+        if listed.is_empty() || self.cases.is_empty() {
+            return self.cases.append(&mut listed);
+        }
+        let inputs: HashSet<_> = listed.iter().flat_map(|case| case.input.canonicalize()).collect();
+        self.cases
+            .retain(|case| !case.input.canonicalize().is_ok_and(|input| inputs.contains(&input)));
+        let names: HashSet<_> = self.cases.iter().map(|case| case.name.to_lowercase()).collect();
+        for case in listed.iter_mut().filter(|case| names.contains(&case.name.to_lowercase())) {
+            case.name.insert_str(0, "listed/");
+        }
+        self.cases.splice(..0, listed);
+    }
+
     fn unknown_case_note(&self) -> Option<String> {
         let flags = self.settings.case_validator_flags.as_ref()?;
         let names: HashSet<_> = self.cases.iter().map(|case| &case.name).collect();
@@ -140,6 +202,18 @@ impl Folder {
             flags.keys().filter(|name| !names.contains(name)).map(escape_control).collect();
         let note = || format!("`case_validator_flags` names no case with {}", listed(&unknown));
         (!unknown.is_empty()).then(note)
+    }
+}
+
+/// What another tool's file in the folder says, if there is one.
+fn only_suite(folder: &Path) -> Result<Reading> {
+    match &suites::in_folder(folder)[..] {
+        [] => Ok(Reading::default()),
+        [only] => suites::read(only),
+        several => {
+            let files: Vec<_> = several.iter().map(display_path).collect();
+            bail!("{} each hold a problem's cases; name one to `-d` or `import`", listed(&files))
+        }
     }
 }
 

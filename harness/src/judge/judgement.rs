@@ -4,6 +4,7 @@ use crate::compare::Mismatch;
 use crate::model::{Usage, Verdict};
 use crate::process::{Failure, Finished, Transcript};
 use crate::text::{Capture, escape_lines};
+use std::path::PathBuf;
 
 #[derive(Debug)]
 pub struct Judgement {
@@ -27,6 +28,15 @@ pub struct Evidence {
     pub stderr: Capture,
     pub mismatch: Option<Mismatch>,
     pub transcript: Option<Transcript>,
+    /// The files that hold the whole output, or conversation, and the whole stderr.
+    pub kept: Option<[PathBuf; 2]>,
+}
+
+impl Evidence {
+    pub fn streams(&mut self) -> impl Iterator<Item = &mut Capture> {
+        let conversation = self.transcript.as_mut().map(|transcript| &mut transcript.text);
+        self.output.iter_mut().chain(conversation).chain([&mut self.stderr])
+    }
 }
 
 impl Judgement {

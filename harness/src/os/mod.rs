@@ -20,7 +20,7 @@ pub use program::{Activity, Exit, Limits, Program, Status, Stdin, Stop};
 pub use unix::{
     files::{
         Stamp, create_file, empty_input, free_space, is_executable, lock_folder, path_from_bytes,
-        rename_new,
+        rename_new, users_cache,
     },
     kernel::LINKER_REPORT_FLAG,
     launcher::Launcher,
@@ -28,4 +28,5 @@ pub use unix::{
     signals::handle_interrupts,
     streams::{Event, set_nonblocking, wait_for, widen_pipe},
     supervisor::serve_if_launcher,
+    terminal::SingleKeys,
 };

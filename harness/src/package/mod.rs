@@ -4,6 +4,8 @@
 mod kattis;
 mod polygon;
 mod reading;
+pub mod suites;
+mod yaml;
 
 pub use reading::Reading;
 

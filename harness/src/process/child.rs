@@ -97,11 +97,12 @@ impl<'a> Child<'a> {
         Ok(length)
     }
 
-    /// Call after [`Self::stderr_event`]. Returns how much it read.
-    pub fn read_stderr(&mut self) -> io::Result<usize> {
+    /// Call after [`Self::stderr_event`]. Returns how much it read, which it also hands to `heard`.
+    pub fn read_stderr(&mut self, heard: impl FnOnce(&[u8])) -> io::Result<usize> {
         let Some(pipe) = &mut self.stderr else { return Ok(0) };
         let mut buffer = [0; 32 << 10];
         let length = pipe.read(&mut buffer)?;
+        heard(&buffer[..length]);
         self.stderr_capture.push(&buffer[..length]);
         if length == 0 {
             self.stderr = None;
@@ -130,7 +131,7 @@ impl<'a> Child<'a> {
     pub fn finish(mut self) -> io::Result<Finished> {
         self.wait()?;
         while os::wait_for([self.stderr_event()], Duration::ZERO)? == [true] {
-            self.read_stderr()?;
+            self.read_stderr(|_| ())?;
         }
         let exit = self.exit().ok_or_else(|| io::Error::other("the program did not start"))?;
         let stderr = std::mem::take(&mut self.stderr_capture);

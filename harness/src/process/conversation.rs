@@ -6,7 +6,7 @@
 use super::child::Child;
 use super::clock::{Clock, Timeout};
 use super::failure::{Failure, Finished};
-use super::transcript::{Side, Transcript};
+use super::transcript::{Side, Transcript, Voice};
 use super::work::Work;
 use crate::os::{self, Event, Status};
 use std::io::{self, PipeWriter, Write};
@@ -84,9 +84,6 @@ impl<'a> Speaker<'a> {
     /// Handles the events that have happened, and returns the length of what this side said.
     fn step(&mut self, happened: &[bool], buffer: &mut [u8], now: Duration) -> io::Result<usize> {
         let length = if happened[0] { self.child.read_stdout(buffer)? } else { 0 };
-        if happened[1] {
-            self.child.read_stderr()?;
-        }
         if happened[2] {
             self.child.wait()?;
         }
@@ -175,10 +172,17 @@ impl<'a> Relay<'a> {
             Side::Solution => (&mut self.solution, &mut self.interactor),
             Side::Interactor => (&mut self.interactor, &mut self.solution),
         };
+        // Debug text is usually written before the line that it is about.
+        if happened[1] {
+            let transcript = (side == Side::Solution).then_some(&mut self.transcript);
+            speaker.child.read_stderr(|said| {
+                transcript.into_iter().for_each(|text| text.record(Voice::Stderr, said))
+            })?;
+        }
         let length = speaker.step(happened, buffer, self.clock.elapsed())?;
         listener.hear(&buffer[..length]);
         if length > 0 {
-            self.transcript.record(side, &buffer[..length]);
+            self.transcript.record(Voice::Stdout(side), &buffer[..length]);
             self.clock.heard(side);
         }
         Ok(())

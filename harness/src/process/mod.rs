@@ -16,7 +16,7 @@ pub use conversation::Conversation;
 pub use failure::{Failure, Finished};
 pub use pool::Pool;
 pub use runner::Runner;
-pub use transcript::{Side, Transcript};
+pub use transcript::Transcript;
 pub use work::Cancel;
 
 use std::ffi::OsStr;

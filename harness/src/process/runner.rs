@@ -32,6 +32,11 @@ impl Runner {
         let _ = ready(&mut self.launchers[0]);
     }
 
+    /// Whether the result of the work in hand will be used. If not, the work may have been cut short.
+    pub fn is_wanted(&self) -> bool {
+        self.work.ensure_wanted().is_ok()
+    }
+
     /// Lets the launchers end while the scratch folders are being removed.
     pub(super) fn dismiss(&self) {
         self.launchers.iter().flatten().for_each(Launcher::dismiss);

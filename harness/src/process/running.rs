@@ -57,7 +57,7 @@ impl Read for Running<'_> {
             if ended {
                 child.wait()?;
             }
-            let error_length = if stderr { child.read_stderr()? } else { 0 };
+            let error_length = if stderr { child.read_stderr(|_| ())? } else { 0 };
             if stdout {
                 length = child.read_stdout(buffer)?;
             }

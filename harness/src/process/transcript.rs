@@ -1,6 +1,6 @@
-//! The end of a conversation, in bounded memory.
+//! A conversation as text, with the speaker's name before each line.
 
-use std::collections::VecDeque;
+use crate::text::Capture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -8,29 +8,35 @@ pub enum Side {
     Interactor,
 }
 
-/// The last things said, in order.
+/// Who said something. The labels are words, since replies are often marks such as `<`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voice {
+    Stdout(Side),
+    /// The solution's.
+    Stderr,
+}
+
 #[derive(Debug, Default)]
 pub struct Transcript {
-    pub turns: VecDeque<(Side, Vec<u8>)>,
-    pub is_cut: bool,
+    pub text: Capture,
+    /// Who is in the middle of a line.
+    speaking: Option<Voice>,
 }
 
 impl Transcript {
-    const TURNS: usize = 32;
-    const TURN_BYTES: usize = 4 << 10;
-
-    pub(super) fn record(&mut self, side: Side, bytes: &[u8]) {
-        if self.turns.back().is_none_or(|(last, _)| *last != side) {
-            self.turns.push_back((side, Vec::new()));
-        }
-        if self.turns.len() > Self::TURNS {
-            self.turns.pop_front();
-            self.is_cut = true;
-        }
-        if let Some((_, turn)) = self.turns.back_mut() {
-            turn.extend_from_slice(bytes);
-            self.is_cut |= turn.len() > Self::TURN_BYTES;
-            turn.drain(..turn.len().saturating_sub(Self::TURN_BYTES));
+    pub(super) fn record(&mut self, voice: Voice, bytes: &[u8]) {
+        let label = match voice {
+            Voice::Stdout(Side::Solution) => "solution   | ",
+            Voice::Stdout(Side::Interactor) => "interactor | ",
+            Voice::Stderr => "  (stderr) | ",
+        };
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.speaking != Some(voice) {
+                self.text.push(if self.speaking.is_some() { b"\n" } else { b"" });
+                self.text.push(label.as_bytes());
+            }
+            self.text.push(line);
+            self.speaking = (!line.ends_with(b"\n")).then_some(voice);
         }
     }
 }

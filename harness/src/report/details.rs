@@ -4,7 +4,6 @@ use super::{Repeat, diff};
 use crate::console::{FAINT, WARNING};
 use crate::judge::Judgement;
 use crate::model::{Case, Verdict};
-use crate::process::{Side, Transcript};
 use crate::suite::ProblemResult;
 use crate::text::{character_start, display_path, escape_control};
 use crate::workspace::Problem;
@@ -33,13 +32,21 @@ impl Style<'_> {
     }
 }
 
+/// A sample is small and is in the statement, so its failure is the one to study.
+pub fn is_sample(case: &Case) -> bool {
+    case.name.to_lowercase().contains("sample")
+}
+
 pub fn needs_attention(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::Accepted | Verdict::Skipped)
 }
 
 pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: bool) -> String {
-    let room =
-        if is_verbose { Room { lines: 200, width: 2000 } } else { Room { lines: 10, width: 120 } };
+    let room = if is_verbose || is_sample(case) {
+        Room { lines: 200, width: 2000 }
+    } else {
+        Room { lines: 10, width: 120 }
+    };
     let evidence = &judgement.evidence;
     let mut lines: Vec<String> = judgement.message.lines().map(Into::into).collect();
     lines.extend(evidence.hints.iter().map(|hint| format!("{WARNING}hint:{WARNING:#} {hint}")));
@@ -54,7 +61,8 @@ pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: boo
         section(&format!("input {}", display_path(&case.input)), head(input, room));
     }
     if let Some(transcript) = &evidence.transcript {
-        section("conversation (> solution, < interactor)", conversation(transcript, room));
+        let said = split_lines(&transcript.text.bytes()).map(|line| clipped(line, room)).collect();
+        section("conversation", tail(said, room));
     }
     if let Some(mismatch) = &evidence.mismatch {
         section("diff (- expected, + output)", diff::rows(mismatch));
@@ -65,14 +73,19 @@ pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: boo
             section("output", head(&output.bytes(), room));
         }
     }
-    if evidence.stderr.total() > 0 {
+    if evidence.stderr.total() > 0 && evidence.transcript.is_none() {
         let stderr = evidence.stderr.bytes();
         // The harness unsets this variable, so the advice to set it would mislead.
         let is_useful = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE=1`");
         let said = split_lines(without_memory_map(&stderr)).filter(is_useful);
-        section("stderr", tail(said.map(|line| clipped(line, room)).collect(), false, room));
+        section("stderr", tail(said.map(|line| clipped(line, room)).collect(), room));
     }
     if case.error.is_none() && needs_attention(judgement.verdict) {
+        if let Some([output, stderr]) = &evidence.kept {
+            let paths = [Some(output), (evidence.stderr.total() > 0).then_some(stderr)];
+            let paths: Vec<_> = paths.into_iter().flatten().map(display_path).collect();
+            lines.push(format!("{FAINT}kept:{FAINT:#} {}", paths.join(" ")));
+        }
         lines.push(format!("{FAINT}repeat:{FAINT:#} {repeat}"));
     }
     lines.join("\n")
@@ -104,20 +117,12 @@ fn head(text: &[u8], room: Room) -> Vec<String> {
     shown
 }
 
-fn tail(mut lines: Vec<String>, is_cut: bool, room: Room) -> Vec<String> {
-    if is_cut || lines.len() > room.lines {
+fn tail(mut lines: Vec<String>, room: Room) -> Vec<String> {
+    if lines.len() > room.lines {
         lines.splice(
             ..lines.len().saturating_sub(room.lines),
             [format!("{FAINT}… earlier lines left out{FAINT:#}")],
         );
     }
     lines
-}
-
-fn conversation(transcript: &Transcript, room: Room) -> Vec<String> {
-    let lines = transcript.turns.iter().flat_map(|(side, said)| {
-        let arrow = if *side == Side::Solution { '>' } else { '<' };
-        split_lines(said).map(move |line| format!("{arrow} {}", clipped(line, room)))
-    });
-    tail(lines.collect(), transcript.is_cut, room)
 }

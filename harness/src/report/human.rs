@@ -1,6 +1,6 @@
 //! The lines of the report for people. Passing problems get one each, so that failures stand out.
 
-use super::details::{self, details, needs_attention};
+use super::details::{self, details, is_sample, needs_attention};
 use crate::console::{BAD, FAINT, GOOD, WARNING};
 use crate::judge::Judgement;
 use crate::model::{Case, Outcome, Verdict, display_duration};
@@ -38,8 +38,9 @@ impl Report for Human<'_> {
             return String::new();
         }
         let mut earlier_failures = result.cases.iter().filter(|case| needs_attention(case.verdict));
-        let is_detailed =
-            self.style.is_verbose || earlier_failures.nth(DETAILED_FAILURES - 1).is_none();
+        let is_detailed = self.style.is_verbose
+            || is_sample(case)
+            || earlier_failures.nth(DETAILED_FAILURES - 1).is_none();
         let details = is_detailed.then(|| self.style.details(result.problem, case, judgement));
         case_lines(result.problem, case, judgement, &details.unwrap_or_default())
     }
@@ -103,6 +104,9 @@ fn problem_line(problem: &ProblemResult, name_width: usize) -> String {
         usages().map(|usage| usage.cpu).max().zip(usages().map(|usage| usage.memory).max())
     {
         line += &format!("  {FAINT}at most {}, {memory}{FAINT:#}", display_duration(cpu));
+    }
+    if let Some(origin) = &problem.problem.place.origin {
+        line += &format!("  {FAINT}cases: {}{FAINT:#}", escape_control(origin));
     }
     line + "\n"
 }

@@ -19,6 +19,8 @@ struct Problem<'a> {
     verdict: &'static str,
     message: &'a str,
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cases_from: Option<&'a str>,
     cases: Vec<Case<'a>>,
 }
 
@@ -31,10 +33,13 @@ struct Case<'a> {
     memory_kib: u64,
     message: &'a str,
     details: &'a str,
+    output_path: Option<String>,
+    stderr_path: Option<String>,
 }
 
 fn case<'a>(case: &'a CaseResult, details: &'a str) -> Case<'a> {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+    let kept = |index: usize| Some(case.kept.as_ref()?[index].display().to_string());
     Case {
         name: &case.case.name,
         verdict: case.verdict.code(),
@@ -43,6 +48,8 @@ fn case<'a>(case: &'a CaseResult, details: &'a str) -> Case<'a> {
         memory_kib: case.usage.memory.0 >> 10,
         message: &case.message,
         details,
+        output_path: kept(0),
+        stderr_path: kept(1),
     }
 }
 
@@ -52,6 +59,7 @@ fn problem<'a, 'd: 'a>(problem: &'a ProblemResult, details: &mut Details<'d>) ->
         verdict: problem.verdict().code(),
         message: problem.refusal.as_ref().map_or("", |refusal| &refusal.message),
         notes: &problem.notes,
+        cases_from: problem.problem.place.origin.as_deref().filter(|_| !problem.cases.is_empty()),
         cases: problem.cases.iter().zip(details).map(|(one, details)| case(one, details)).collect(),
     }
 }

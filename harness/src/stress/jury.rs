@@ -7,7 +7,7 @@ use crate::os::{self, Program, Status};
 use crate::process::{Failure, Finished, Runner};
 use crate::programs::{Programs, jury_target};
 use crate::task::{BuildOptions, Cleaning, Limits};
-use crate::workspace::Workspace;
+use crate::workspace::{Place, Subject, Workspace};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -37,7 +37,8 @@ impl Jury {
     /// What to build for those of `roles` that the problem has.
     pub fn targets(
         workspace: &Workspace,
-        problem: &str,
+        subject: &Subject,
+        place: &Place,
         roles: &[Role],
         options: BuildOptions,
     ) -> Result<BTreeMap<Role, Target>> {
@@ -45,7 +46,7 @@ impl Jury {
         for &role in roles {
             targets.extend(
                 workspace
-                    .jury_program(problem, role)?
+                    .jury_program(subject, place, role)?
                     .map(|source| (role, jury_target(&source, options))),
             );
         }

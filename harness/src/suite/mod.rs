@@ -1,7 +1,9 @@
 //! Judges a list of problems: cases in parallel, results in order.
 
+mod kept;
 mod results;
 
+pub use kept::Kept;
 pub use results::{CaseResult, ProblemResult, Report};
 
 use crate::console::{self, Progress};
@@ -12,6 +14,7 @@ use crate::task::Task;
 use crate::text::{display_path, listed};
 use crate::workspace::{Problem, Solution, Submission};
 use anyhow::{Context, Result};
+use kept::Shelf;
 use std::collections::HashMap;
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -32,8 +35,13 @@ pub fn admit(Submission { problem, solution }: &Submission) -> Result<(&Task, &S
 
 pub fn ensure_cases(problem: &Problem) -> Result<(), Refusal> {
     if problem.cases.is_empty() {
-        let folder = display_path(&problem.folder);
-        let message = format!("no cases in {folder}; add a pair such as 1.in and 1.out");
+        let message = match &problem.place.origin {
+            Some(advice) => format!("no cases for {}; {advice}", problem.name),
+            None => format!(
+                "no cases in {}; add a pair such as 1.in and 1.out",
+                display_path(&problem.place.folder)
+            ),
+        };
         return Err(Refusal::new(Verdict::NoCases, message));
     }
     Ok(())
@@ -64,19 +72,21 @@ pub struct Suite<'a> {
 
 /// One unit of work: a case, or a whole problem that is refused.
 enum Step<'a> {
-    Case { problem: &'a Problem, judge: &'a Judge<'a>, index: usize },
+    Case { problem: &'a Problem, judge: &'a Judge<'a>, shelf: &'a Shelf<'a>, index: usize },
     Refused { problem: &'a Problem, refusal: &'a Refusal },
 }
 
 impl Suite<'_> {
-    pub fn run(mut self, entries: &[Entry], pool: &mut Pool) -> Result<Outcome> {
+    pub fn run(mut self, entries: &[Entry], kept: &Kept, pool: &mut Pool) -> Result<Outcome> {
         show_notes(entries.iter().map(|entry| entry.problem));
         let mut steps = Vec::new();
-        for &Entry { problem, ref judge } in entries {
+        let shelves: Vec<_> = entries.iter().map(|entry| kept.shelf(entry.problem)).collect();
+        for (&Entry { problem, ref judge }, shelf) in entries.iter().zip(&shelves) {
             match judge {
                 Ok(judge) => steps.extend((0..problem.cases.len()).map(|index| Step::Case {
                     problem,
                     judge,
+                    shelf,
                     index,
                 })),
                 Err(refusal) => steps.push(Step::Refused { problem, refusal }),
@@ -89,8 +99,12 @@ impl Suite<'_> {
             steps.len(),
             |runner, step| {
                 let judgement = match steps[step] {
-                    Step::Case { problem, judge, index } => {
-                        judge.judge(runner, &problem.cases[index])
+                    Step::Case { problem, judge, shelf, index } => {
+                        let mut judgement = judge.judge(runner, &problem.cases[index]);
+                        if runner.is_wanted() {
+                            shelf.update(&problem.cases[index], &mut judgement);
+                        }
+                        judgement
                     }
                     Step::Refused { refusal, .. } => Judgement::new(refusal.verdict, ""),
                 };
@@ -146,8 +160,8 @@ impl Suite<'_> {
             judged.into_iter().chain(refusal.into_iter().flat_map(|one| unjudged(problem, one)))
         {
             text += &self.report.case(result, case, &judgement);
-            let Judgement { verdict, message, usage, .. } = judgement;
-            result.cases.push(CaseResult { case, verdict, message, usage });
+            let Judgement { verdict, message, usage, evidence } = judgement;
+            result.cases.push(CaseResult { case, verdict, message, usage, kept: evidence.kept });
         }
         if index.is_none_or(|index| index + 1 == problem.cases.len()) {
             text += &self.report.problem(result);

@@ -4,6 +4,7 @@ use crate::judge::{Judgement, Refusal};
 use crate::model::{Case, Outcome, Usage, Verdict};
 use crate::workspace::Problem;
 use anyhow::Result;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub struct ProblemResult<'a> {
@@ -20,6 +21,7 @@ pub struct CaseResult<'a> {
     pub verdict: Verdict,
     pub message: String,
     pub usage: Usage,
+    pub kept: Option<[PathBuf; 2]>,
 }
 
 impl ProblemResult<'_> {

@@ -1,19 +1,27 @@
-//! The two ends of a stream of any length, in bounded memory.
+//! A stream of any length in bounded memory: its two ends, and the whole in a nameless file.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 
 const KEPT: usize = 16 << 10;
+/// A longer stream is cut off in the file.
+const LONGEST_WHOLE: u64 = 16 << 20;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Capture {
     head: Vec<u8>,
     /// What followed the head, less whatever was dropped from between the two.
     tail: Vec<u8>,
     total: u64,
+    /// Made when the ends no longer hold it all.
+    whole: Option<BufWriter<File>>,
 }
 
 impl Capture {
     pub fn push(&mut self, bytes: &[u8]) {
+        if self.spill(bytes).is_err() {
+            self.whole = None;
+        }
         self.total += bytes.len() as u64;
         let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
         self.head.extend_from_slice(head);
@@ -23,6 +31,32 @@ impl Capture {
             self.tail.drain(..self.tail.len() - KEPT);
         }
         self.tail.extend_from_slice(&rest[rest.len().saturating_sub(KEPT)..]);
+    }
+
+    fn spill(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let fits = |total: u64| total <= 2 * KEPT as u64;
+        if fits(self.total) && !fits(self.total + bytes.len() as u64) {
+            let start = self.bytes();
+            self.whole.insert(BufWriter::new(tempfile::tempfile()?)).write_all(&start)?;
+        }
+        let room = LONGEST_WHOLE.saturating_sub(self.total) as usize;
+        self.whole.as_mut().map_or(Ok(()), |file| file.write_all(&bytes[..bytes.len().min(room)]))
+    }
+
+    /// Writes the stream, with a last line that says so if it is cut off. Returns its length.
+    pub fn write_whole(&mut self, out: &mut File) -> io::Result<u64> {
+        let Some(whole) = &mut self.whole else { return io::copy(&mut &self.bytes()[..], out) };
+        whole.rewind()?;
+        let length = io::copy(whole.get_mut(), out)?;
+        if length < self.total {
+            writeln!(out, "\n… {} more bytes were not kept", self.total - length)?;
+        }
+        Ok(length)
+    }
+
+    /// Closes the file, and keeps the two ends.
+    pub fn forget_whole(&mut self) {
+        self.whole = None;
     }
 
     pub fn total(&self) -> u64 {

@@ -3,8 +3,10 @@
 
 mod problem;
 mod scaffold;
+mod subject;
 
-pub use problem::{Overrides, Problem, Solution, Submission};
+pub use problem::{Description, Overrides, Place, Problem, Solution, Submission};
+pub use subject::Subject;
 
 use crate::cases::{self, Files, relative, visible_entries};
 use crate::folder::near_names;
@@ -20,14 +22,18 @@ const TESTDATA: &str = "testdata";
 const SOLUTIONS: &str = "solutions";
 const RUST_SOLUTIONS: &str = "solutions/src/bin";
 
+/// Every problem's name, with the files that claim to be its solution.
+type Problems = BTreeMap<String, Vec<PathBuf>>;
+
 pub struct Workspace {
     /// Outside any workspace, the current folder.
     pub root: PathBuf,
     pub exists: bool,
     pub defaults: Settings,
     pub languages: Languages,
-    /// Every problem's name, with the files that claim to be its solution.
-    problems: BTreeMap<String, Vec<PathBuf>>,
+    problems: Problems,
+    /// The files among the solutions that are none.
+    others: Vec<PathBuf>,
     /// Notes that apply to every problem.
     notes: Vec<String>,
 }
@@ -57,10 +63,10 @@ impl Workspace {
         // A broken link may stand for a folder, so it is listed as one, to be reported.
         let (files, folders): (Vec<_>, Vec<_>) =
             testdata.into_iter().partition(|path| path.is_file());
-        let problems =
-            if exists { find_problems(&root, &folders, &languages)? } else { BTreeMap::new() };
+        let (problems, others) =
+            if exists { find_problems(&root, &folders, &languages)? } else { Default::default() };
         let notes = unused_files(&root, files);
-        Ok(Self { root, exists, defaults, languages, problems, notes })
+        Ok(Self { root, exists, defaults, languages, problems, others, notes })
     }
 
     pub fn require(root: Option<&Path>) -> Result<Self> {
@@ -73,7 +79,7 @@ impl Workspace {
         ensure!(
             self.exists,
             "no workspace: neither {} nor a folder above it has {TESTDATA}/; \
-             run `harness init` to make one, or name one with --root",
+             name a source file, run `harness init` to make one, or name one with --root",
             display_path(&self.root)
         );
         Ok(())
@@ -100,35 +106,6 @@ impl Workspace {
         Ok(())
     }
 
-    /// The problems that these names or globs select; all of them if there is none.
-    pub fn select(&self, patterns: &[String]) -> Result<Vec<&str>> {
-        self.ensure_exists()?;
-        let mut names = self.names();
-        ensure!(
-            !names.is_empty(),
-            "the workspace has no problems; make one with `harness new NAME`"
-        );
-        let patterns: Vec<_> = patterns.iter().map(|text| names::Pattern::new(text)).collect();
-        for pattern in &patterns {
-            if !names.iter().any(|name| pattern.matches(name)) {
-                self.ensure_has(pattern.as_str())?;
-            }
-        }
-        names.retain(|name| patterns.is_empty() || patterns.iter().any(|one| one.matches(name)));
-        Ok(names)
-    }
-
-    pub fn saved_last(&self) -> Result<&str> {
-        self.ensure_exists()?;
-        let files = self
-            .problems
-            .iter()
-            .flat_map(|(name, files)| files.iter().map(move |file| (file, name)));
-        let last =
-            files.max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok());
-        Ok(last.context("the workspace has no solutions; make one with `harness new NAME`")?.1)
-    }
-
     pub fn folder_of(&self, name: &str) -> PathBuf {
         self.root.join(TESTDATA).join(name)
     }
@@ -140,13 +117,46 @@ impl Workspace {
     pub fn solution_of(&self, name: &str) -> Result<&Path> {
         match self.solutions_of(name) {
             [only] => Ok(only),
-            [] => bail!("`{name}` has no solution; make one with `harness new {name}`"),
+            [] => match self
+                .other_files(name)
+                .find_map(|file| unknown_language(file, &self.languages))
+            {
+                Some(language) => bail!("`{name}` has no solution that can be built: {language}"),
+                None => bail!("`{name}` has no solution; make one with `harness new {name}`"),
+            },
             [first, second, ..] => bail!(
                 "`{name}` has two solutions, {} and {}; rename or remove one",
                 display_path(first),
                 display_path(second)
             ),
         }
+    }
+
+    fn other_files(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
+        self.others.iter().filter(move |file| file.file_stem().is_some_and(|stem| stem == name))
+    }
+
+    fn unused_solution_note(&self, name: &str) -> Option<String> {
+        let unused = self.other_files(name).find(|file| self.languages.of(file).is_some())?;
+        let [unused, used] =
+            [unused, self.solutions_of(name).first()?].map(|file| relative(&self.root, file));
+        Some(format!("{unused} is not judged, because {used} is; name the file to judge it"))
+    }
+
+    /// The problem whose folder holds the current one.
+    pub fn problem_here(&self) -> Option<&str> {
+        let current = std::env::current_dir().ok()?;
+        let name = current.strip_prefix(self.root.join(TESTDATA)).ok()?.iter().next()?.to_str()?;
+        Some(self.problems.get_key_value(name)?.0)
+    }
+
+    /// The folders in which a change may bear on a problem, and whether all below them may too.
+    pub fn folders(&self) -> [(PathBuf, bool); 3] {
+        [
+            (self.root.clone(), false),
+            (self.root.join(TESTDATA), true),
+            (self.root.join(SOLUTIONS), self.exists),
+        ]
     }
 
     /// The folder of C, C++ and Python library files, for a source among the solutions.
@@ -161,28 +171,72 @@ impl Workspace {
     }
 }
 
+/// The languages that people use on judges, and that are not built in.
+const OTHER_LANGUAGES: [(&str, &str); 18] = [
+    ("cs", "C#"),
+    ("d", "D"),
+    ("dart", "Dart"),
+    ("fs", "F#"),
+    ("hs", "Haskell"),
+    ("jl", "Julia"),
+    ("lisp", "Lisp"),
+    ("lua", "Lua"),
+    ("ml", "OCaml"),
+    ("nim", "Nim"),
+    ("pas", "Pascal"),
+    ("php", "PHP"),
+    ("pl", "Perl or Prolog"),
+    ("rb", "Ruby"),
+    ("scala", "Scala"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("zig", "Zig"),
+];
+
+/// What to say of a source in a language that is not set up.
+pub fn unknown_language(file: &Path, languages: &Languages) -> Option<String> {
+    let (_, name) = OTHER_LANGUAGES
+        .iter()
+        .find(|(known, _)| file.extension().is_some_and(|own| own == *known))?;
+    let advice = || {
+        format!(
+            "{} is in {name}, which is not set up; add the language to harness.toml",
+            display_path(file)
+        )
+    };
+    languages.ensure_runnable(file).is_err().then(advice)
+}
+
+/// Each problem's solutions, and the files among them that are none.
 fn find_problems(
     root: &Path,
     folders: &[PathBuf],
     languages: &Languages,
-) -> Result<BTreeMap<String, Vec<PathBuf>>> {
-    let mut problems: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for folder in [RUST_SOLUTIONS, SOLUTIONS] {
-        for file in visible_entries(&root.join(folder))? {
-            // solutions/build.rs is Cargo's build script.
-            let is_solution =
-                languages.of(&file).is_some() && !file.ends_with("solutions/build.rs");
-            if let Some(stem) = file.file_stem().filter(|_| is_solution && !file.is_dir()) {
-                problems.entry(stem.to_string_lossy().into()).or_default().push(file);
-            }
-        }
+) -> Result<(Problems, Vec<PathBuf>)> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name =
+        |folder: &PathBuf| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut problems: Problems = folders.iter().map(|folder| (name(folder), Vec::new())).collect();
+    let mut files =
+        [visible_entries(&root.join(RUST_SOLUTIONS))?, visible_entries(&root.join(SOLUTIONS))?]
+            .concat();
+    // solutions/build.rs is Cargo's build script.
+    files.retain(|file| !file.ends_with("solutions/build.rs") && !file.is_dir());
+    let is_claimed =
+        |file: &PathBuf| languages.of(file).is_some_and(|language| !language.is_spare(file));
+    let (claimed, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(is_claimed);
+    for file in claimed {
+        problems.entry(stem(&file)).or_default().push(file);
     }
-    for folder in folders {
-        problems
-            .entry(folder.file_name().unwrap_or_default().to_string_lossy().into())
-            .or_default();
+    // A file with a spare extension may be a stray, so it neither makes a problem nor rivals a solution.
+    let is_wanted = |file: &PathBuf| {
+        languages.of(file).is_some() && problems.get(&stem(file)).is_some_and(Vec::is_empty)
+    };
+    let (wanted, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_wanted);
+    for file in wanted {
+        problems.entry(stem(&file)).or_default().push(file);
     }
-    Ok(problems)
+    Ok((problems, others))
 }
 
 /// Notes on files that look meant for the workspace or a problem, and that nothing reads.

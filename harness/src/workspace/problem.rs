@@ -1,7 +1,7 @@
 //! Loads a problem: its cases, and its settings from every layer, resolved into a task.
 
-use super::{SETTINGS_FILE, Workspace};
-use crate::folder::{Folder, PROBLEM_FILE, Role};
+use super::{SETTINGS_FILE, Subject, Workspace};
+use crate::folder::{Folder, PROBLEM_FILE, Role, beside};
 use crate::model::Case;
 use crate::settings::Settings;
 use crate::task::{self, Task};
@@ -20,25 +20,45 @@ pub enum Solution {
 /// What the command line puts in place of a problem's own.
 #[derive(Clone, Default)]
 pub struct Overrides {
+    /// As it was named, which for a zip is not where it was unpacked.
+    pub named_directory: Option<PathBuf>,
     pub directory: Option<PathBuf>,
     pub solution: Option<Solution>,
     pub settings: Settings,
 }
 
+impl From<Settings> for Overrides {
+    fn from(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+}
+
 /// A problem as its layers state it, which is enough for commands that judge nothing.
 #[derive(Default)]
 pub struct Description {
+    pub place: Place,
     pub cases: Vec<Case>,
     pub settings: Settings,
     pub notes: Vec<String>,
     pub unsupported: Vec<String>,
 }
 
+/// Where a problem's cases are.
+#[derive(Clone, Default, PartialEq)]
+pub struct Place {
+    pub folder: PathBuf,
+    /// For a lone source: which cases are its own, or if there are none, what to do.
+    pub origin: Option<String>,
+    /// What the name of a case from `stress` has to start with.
+    pub stress_prefix: String,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Problem {
     pub name: String,
-    /// Where its cases are.
-    pub folder: PathBuf,
+    /// Tells the problem from others of its name, from one run to the next.
+    pub identity: PathBuf,
+    pub place: Place,
     pub cases: Vec<Case>,
     pub notes: Vec<String>,
     /// The error says why no solution can be judged. It is kept, so that other problems still are.
@@ -60,34 +80,50 @@ impl Description {
 
 impl Workspace {
     /// With `-d`, the cases are that folder's, and what it leaves unsaid is still the problem's.
-    pub fn submission(&self, name: &str, overrides: &Overrides) -> Submission {
-        let own = || Ok(Solution::Source(self.solution_of(name)?.into()));
+    pub fn submission(&self, subject: &Subject, overrides: &Overrides) -> Submission {
+        let own = || Ok(Solution::Source(self.source_of(subject)?.into()));
         let solution: Result<_> = overrides.solution.clone().map_or_else(own, Ok);
         Submission {
-            problem: self.load(name, Some(self.folder_of(name)), overrides),
+            problem: self.problem(subject, overrides),
             solution: solution.map_err(|error| error.to_string()),
         }
     }
 
+    pub fn problem(&self, subject: &Subject, overrides: &Overrides) -> Problem {
+        let own_path = match subject {
+            Subject::Problem(name) => self.folder_of(name),
+            Subject::File(path) => path.clone(),
+        };
+        let identity = overrides.named_directory.clone().unwrap_or(own_path);
+        resolve(subject.name(), identity, self.layer(Some(subject), overrides))
+    }
+
     /// A problem that is all in the overrides, whatever the workspace has by that name.
     pub fn loose_problem(&self, name: &str, overrides: &Overrides) -> Problem {
-        self.load(name, None, overrides)
+        resolve(
+            name.into(),
+            overrides.named_directory.clone().unwrap_or_default(),
+            self.layer(None, overrides),
+        )
     }
 
-    /// One problem by its exact name, under these flags.
-    pub fn require_problem(&self, name: &str, flags: Settings) -> Result<Problem> {
-        self.ensure_has(name)?;
-        let overrides = Overrides { settings: flags, ..Overrides::default() };
-        Ok(self.load(name, Some(self.folder_of(name)), &overrides))
+    pub fn describe(&self, subject: &Subject, flags: Settings) -> Result<Description> {
+        self.layer(Some(subject), &flags.into())
     }
 
-    pub fn describe(&self, name: &str, flags: Settings) -> Result<Description> {
-        self.ensure_has(name)?;
-        self.layer(&[self.folder_of(name)], &Overrides { settings: flags, ..Overrides::default() })
-    }
-
-    pub fn jury_program(&self, name: &str, role: Role) -> Result<Option<PathBuf>> {
-        role.find(&self.folder_of(name), &self.languages)
+    /// A generator, reference or validator among the cases, or else beside a lone source.
+    pub fn jury_program(
+        &self,
+        subject: &Subject,
+        place: &Place,
+        role: Role,
+    ) -> Result<Option<PathBuf>> {
+        match (role.find(&place.folder, &self.languages)?, subject) {
+            (None, Subject::File(source)) => {
+                role.find(source.parent().unwrap_or(source), &self.languages)
+            }
+            (found, _) => Ok(found),
+        }
     }
 
     /// Reads one folder of cases, as both judging and `import` do.
@@ -96,27 +132,25 @@ impl Workspace {
         Folder::read(path, &self.languages, &in_use)
     }
 
-    fn load(&self, name: &str, own_folder: Option<PathBuf>, overrides: &Overrides) -> Problem {
-        let folders: Vec<_> = own_folder.into_iter().chain(overrides.directory.clone()).collect();
-        let (task, Description { cases, notes, .. }) = match self.layer(&folders, overrides) {
-            Ok(description) => (description.task(), description),
-            Err(error) => (Err(error), Description::default()),
+    /// The subject's own folder, if it has one, and then the one from `-d`. The place is the last one's.
+    fn read_folders(
+        &self,
+        subject: Option<&Subject>,
+        overrides: &Overrides,
+    ) -> Result<(Place, Vec<Folder>)> {
+        let (name, source) = match subject {
+            Some(Subject::Problem(name)) => (Some(name.as_str()), None),
+            Some(Subject::File(source)) => (self.owner_of(source), Some(source)),
+            None => (None, None),
         };
-        let folder = folders.last().cloned().unwrap_or_default();
-        Problem {
-            name: name.into(),
-            folder,
-            cases,
-            notes,
-            task: task.map_err(|error| format!("{error:#}")),
-        }
-    }
-
-    /// The last folder's cases, with the flags over each folder's settings over the defaults.
-    fn layer(&self, folders: &[PathBuf], overrides: &Overrides) -> Result<Description> {
+        let paths: Vec<_> = name
+            .map(|name| self.folder_of(name))
+            .into_iter()
+            .chain(overrides.directory.clone())
+            .collect();
         let flags = &overrides.settings;
-        let mut in_use: Vec<_> = folders.iter().map(|folder| folder.join(PROBLEM_FILE)).collect();
-        in_use.extend(flags.checkers().iter().chain(&flags.interactor).cloned());
+        let mut in_use: Vec<_> = paths.iter().map(|folder| folder.join(PROBLEM_FILE)).collect();
+        in_use.extend(flags.checkers().iter().chain(&flags.interactor).chain(source).cloned());
         match &overrides.solution {
             Some(Solution::Source(source)) => in_use.push(source.clone()),
             Some(Solution::Command(words)) => {
@@ -124,11 +158,28 @@ impl Workspace {
             }
             None => {}
         }
+        if let Some(source) = source.filter(|_| paths.is_empty()) {
+            in_use.extend([self.root.join(SETTINGS_FILE), source.with_file_name(PROBLEM_FILE)]);
+            let beside::Beside { path, folder, origin, stress_prefix } =
+                beside::read(source, &self.languages, &in_use)?;
+            return Ok((Place { folder: path, origin: Some(origin), stress_prefix }, vec![folder]));
+        }
+        let folder = paths.last().cloned().unwrap_or_default();
+        let folders = paths
+            .iter()
+            .map(|path| self.read_folder(path, in_use.clone()))
+            .collect::<Result<_>>()?;
+        Ok((Place { folder, origin: None, stress_prefix: "stress/".into() }, folders))
+    }
 
-        let mut all = Description { settings: self.defaults.clone(), ..Description::default() };
+    /// The last folder's cases, with the flags over each folder's settings over the defaults.
+    fn layer(&self, subject: Option<&Subject>, overrides: &Overrides) -> Result<Description> {
+        let (flags, (place, folders)) =
+            (&overrides.settings, self.read_folders(subject, overrides)?);
+        let mut all =
+            Description { place, settings: self.defaults.clone(), ..Description::default() };
         let mut stated = Settings::default();
-        for path in folders {
-            let folder = self.read_folder(path, in_use.clone())?;
+        for folder in folders {
             if folder.settings.package.is_some() {
                 // A package speaks for itself, so what is said of the folder below it is moot.
                 (all.notes, all.unsupported) = Default::default();
@@ -147,9 +198,30 @@ impl Workspace {
 
         let doubts = task::doubts(&all.settings, &flags.clone().over(&stated));
         let stored = self.defaults.notes.iter().flatten();
-        let notes = all.notes.iter().chain(&doubts).chain(&self.notes).chain(stored);
+        let unused = match subject {
+            Some(Subject::Problem(name)) if overrides.solution.is_none() => {
+                self.unused_solution_note(name)
+            }
+            _ => None,
+        };
+        let notes = all.notes.iter().chain(&doubts).chain(&unused).chain(&self.notes).chain(stored);
         let mut seen = HashSet::new();
         all.notes = notes.filter(|note| seen.insert(*note)).map(escape_lines).collect();
         Ok(all)
+    }
+}
+
+fn resolve(name: String, identity: PathBuf, description: Result<Description>) -> Problem {
+    let (task, Description { place, cases, notes, .. }) = match description {
+        Ok(description) => (description.task(), description),
+        Err(error) => (Err(error), Description::default()),
+    };
+    Problem {
+        name,
+        identity,
+        place,
+        cases,
+        notes,
+        task: task.map_err(|error| format!("{error:#}")),
     }
 }

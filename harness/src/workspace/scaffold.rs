@@ -41,11 +41,14 @@ impl Workspace {
 
     /// A package reads only the cases in its own layout, and would overlook a new plain one.
     pub fn ensure_plain(&self, name: &str) -> Result<()> {
-        let folder = self.folder_of(name);
+        Self::ensure_plain_folder(&self.folder_of(name))
+    }
+
+    pub fn ensure_plain_folder(folder: &Path) -> Result<()> {
         ensure!(
-            !package::is_package(&folder),
+            !package::is_package(folder),
             "{} is a package, which cannot take new cases; move it away and `harness import` it",
-            display_path(&folder)
+            display_path(folder)
         );
         Ok(())
     }

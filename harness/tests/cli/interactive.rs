@@ -19,7 +19,10 @@ fn talk(interactor: &str, solution: &str) -> Results {
 #[test]
 fn the_interactor_decides_without_an_expected_file() {
     talk(DOUBLER, "read n; echo $((2 * n))").assert("AC");
-    talk(DOUBLER, "read n; echo 7").assert("WA").says("wrong answer got 7").says("< 21\n  > 7");
+    talk(DOUBLER, "read n; echo 7")
+        .assert("WA")
+        .says("wrong answer got 7")
+        .says("interactor | 21\n  solution   | 7");
 }
 
 #[test]

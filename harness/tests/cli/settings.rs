@@ -146,7 +146,7 @@ fn a_mistake_in_a_language_is_named() {
     for (text, advice) in [
         ("[languages.cpp]\nflag = '-O3'", "did you mean `flags`?"),
         ("[languages.cpp]\nbuild = 'c++ {sorce}'", "did you mean `{source}`?"),
-        ("[languages.go]\nrun = 'go run {source}'", "[languages.go]: it needs `extensions`"),
+        ("[languages.zig]\nrun = 'zig run {source}'", "[languages.zig]: it needs `extensions`"),
         ("[languages.pypy]\nextensions = ['py']\nrun = 'pypy3 {source}'", ".py too"),
     ] {
         lab().write("harness.toml", text).run("list").code(2).stderr(contains(advice));

@@ -80,7 +80,7 @@ fn a_template_can_be_replaced() {
     lab.run("new p").code(2).stderr(contains("mine.cpp"));
     lab.write("mine.cpp", "// mine\n").run("new p").success();
     assert_eq!(lab.read("solutions/p.cpp"), "// mine\n");
-    lab.run("new q --language cobol").code(2).stderr(contains("c, cpp, python, rust"));
+    lab.run("new q --language cobol").code(2).stderr(contains("pypy, python, rust"));
 }
 
 #[test]

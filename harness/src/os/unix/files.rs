@@ -72,3 +72,10 @@ pub fn free_space(folder: &Path) -> Option<Bytes> {
 pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
     OsString::from_vec(bytes).into()
 }
+
+/// The folder for the caches of all the user's programs.
+pub fn users_cache() -> Option<PathBuf> {
+    let variable =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    variable("XDG_CACHE_HOME").or(variable("HOME").map(|home| home.join(".cache")))
+}

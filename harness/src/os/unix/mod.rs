@@ -11,6 +11,7 @@ pub mod processes;
 pub mod signals;
 pub mod streams;
 pub mod supervisor;
+pub mod terminal;
 mod wire;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]

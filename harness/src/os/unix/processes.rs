@@ -5,10 +5,11 @@ use crate::model::Bytes;
 use crate::os::program::{Program, Status};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, setrlimit};
+use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// The crash that a bad pointer or an overflowed stack causes.
@@ -38,9 +39,12 @@ pub fn spawn(program: &Program, stack: Bytes, streams: [OwnedFd; 3]) -> io::Resu
 }
 
 /// Turns this process into the program. Returns only if that fails.
-pub fn replace_process(program: &Program, stack: Bytes) -> io::Error {
-    command(program, stack)
-        .map_or_else(|error| error, |mut command| command.envs(program.env.iter().cloned()).exec())
+pub fn replace_process(program: &Program, stack: Bytes, stdin: Option<File>) -> io::Error {
+    let stdin = stdin.map_or_else(Stdio::inherit, Into::into);
+    match command(program, stack) {
+        Ok(mut command) => command.envs(program.env.iter().cloned()).stdin(stdin).exec(),
+        Err(error) => error,
+    }
 }
 
 /// The largest stack up to `wanted` that a program can have. Every thread reserves that much, and

@@ -1,6 +1,6 @@
 //! The signals that end the harness.
 
-use super::launcher;
+use super::{launcher, terminal};
 use crate::os::interrupt;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -15,6 +15,7 @@ pub fn handle_interrupts() -> io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             interrupt::clean_up(launcher::end_all);
+            terminal::restore();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;

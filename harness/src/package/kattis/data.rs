@@ -1,9 +1,9 @@
 //! The cases under a Kattis package's `data/`, with what their groups say about them.
 
-use super::yaml;
 use crate::cases::{self, Files};
 use crate::model::Case;
 use crate::names::lexicographic_order;
+use crate::package::yaml;
 use crate::text::{display_path, listed};
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, HashMap, HashSet};

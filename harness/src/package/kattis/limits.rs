@@ -1,9 +1,9 @@
 //! The limits of a Kattis package, from `problem.yaml` or the files that judges keep beside it.
 
 use super::domjudge::Ini;
-use super::yaml;
 use crate::model::{Bytes, Case};
 use crate::package::reading::bounded;
+use crate::package::yaml;
 use crate::settings::Settings;
 use crate::text::encoding;
 use anyhow::{Context, Result, ensure};

@@ -4,11 +4,11 @@
 mod data;
 mod domjudge;
 mod limits;
-mod yaml;
 
 pub use domjudge::DOMJUDGE_INI;
 
 use super::reading::{Reading, SCORING_NOTE, TIME_NOTE};
+use super::yaml;
 use crate::cases::visible_entries;
 use crate::program_files::{self, is_source_folder};
 use crate::settings::{Compare, Languages, PackageFormat, Paths, Protocol, Settings};

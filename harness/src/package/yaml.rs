@@ -1,4 +1,4 @@
-//! The YAML files of a Kattis package.
+//! Reading YAML files, as packages and other tools write them.
 
 use crate::text::{encoding, escape_control, suggestion};
 use anyhow::{Result, bail, ensure};

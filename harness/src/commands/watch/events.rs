@@ -1,0 +1,101 @@
+//! All that wakes `--watch`, in one queue: touched files, keys, and the end of a round.
+
+use notify::event::{AccessKind, AccessMode};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::{HashSet, VecDeque};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// An editor may be halfway through a save, or a case's second file on its way.
+const SETTLING: Duration = Duration::from_millis(40);
+/// A file that never stops changing must not hold the others back.
+const LONGEST_SETTLING: Duration = Duration::from_millis(250);
+
+pub enum Event {
+    Touched(Vec<PathBuf>),
+    Key(u8),
+    RoundEnded,
+}
+
+pub struct Events {
+    sender: Sender<Event>,
+    receiver: Receiver<Event>,
+    /// What came while touched files were being gathered.
+    waiting: VecDeque<Event>,
+    /// `None` if the system refused one, which leaves the periodic scan.
+    watcher: Option<RecommendedWatcher>,
+    watched: HashSet<PathBuf>,
+    trees: HashSet<PathBuf>,
+}
+
+impl Events {
+    pub fn new(reads_keys: bool) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let (files, keys) = (sender.clone(), sender.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let is_read = |kind| matches!(kind, EventKind::Access(how) if how != AccessKind::Close(AccessMode::Write));
+            if let Some(event) = event.ok().filter(|event| !is_read(event.kind)) {
+                let _ = files.send(Event::Touched(event.paths));
+            }
+        });
+        if reads_keys {
+            thread::spawn(move || {
+                io::stdin()
+                    .lock()
+                    .bytes()
+                    .map_while(Result::ok)
+                    .try_for_each(|key| keys.send(Event::Key(key)))
+            });
+        }
+        let (waiting, watched, trees) = Default::default();
+        Self { sender, receiver, waiting, watcher: watcher.ok(), watched, trees }
+    }
+
+    pub fn sender(&self) -> Sender<Event> {
+        self.sender.clone()
+    }
+
+    /// Watches a folder's entries, or with `is_tree` all that is below it.
+    pub fn watch(&mut self, folder: &Path, is_tree: bool) {
+        let is_covered = folder.ancestors().any(|above| self.trees.contains(above))
+            || !is_tree && self.watched.contains(folder);
+        let Some(watcher) = self.watcher.as_mut().filter(|_| !is_covered) else { return };
+        let mode = if is_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        if watcher.watch(folder, mode).is_ok() {
+            (if is_tree { &mut self.trees } else { &mut self.watched }).insert(folder.into());
+        }
+    }
+
+    /// `None` if nothing happens for that long. Files that are touched together come as one event.
+    pub fn next(&mut self, patience: Duration) -> Option<Event> {
+        let event =
+            self.waiting.pop_front().or_else(|| self.receiver.recv_timeout(patience).ok())?;
+        let Event::Touched(mut paths) = event else { return Some(event) };
+        let started = Instant::now();
+        while started.elapsed() < LONGEST_SETTLING
+            && let Ok(event) = self.receiver.recv_timeout(SETTLING)
+        {
+            match event {
+                Event::Touched(more) => paths.extend(more),
+                other => self.waiting.push_back(other),
+            }
+        }
+        paths.sort();
+        paths.dedup();
+        // A folder that was replaced has to be watched anew.
+        for path in &paths {
+            self.watched.remove(path);
+            self.trees.remove(path);
+        }
+        Some(Event::Touched(paths))
+    }
+
+    /// Drops the end of a round that was cut short, so that it is not taken for the next one's.
+    pub fn forget_round_end(&mut self) {
+        self.waiting.extend(self.receiver.try_iter());
+        self.waiting.retain(|event| !matches!(event, Event::RoundEnded));
+    }
+}

@@ -1,0 +1,182 @@
+//! Tells which problems have changed, by comparing all that their verdicts depend on.
+//!
+//! An event only says where to look. A rare scan of everything covers what sends no events, such
+//! as a network drive.
+
+use super::events::Events;
+use crate::build::ReadLog;
+use crate::commands::test::Test;
+use crate::os::Stamp;
+use crate::settings::Languages;
+use crate::workspace::{SETTINGS_FILE, Solution, Submission};
+use crate::{console, program_files};
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// Scans take at most this share of one core.
+const PAUSE_PER_SCAN: u32 = 300;
+/// Up to this many problems are all looked at on every event.
+const FEW: usize = 8;
+
+/// All that a problem's verdicts depend on, but for the files that its builds read.
+#[derive(PartialEq)]
+struct State {
+    programs: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, Option<Stamp>>,
+    submission: Submission,
+}
+
+impl State {
+    fn of(submission: Submission, languages: &Languages) -> Self {
+        let Submission { problem, solution } = &submission;
+        let jury = problem.task.iter().flat_map(|task| task.grader.programs());
+        let mut programs: Vec<PathBuf> = jury.map(Into::into).collect();
+        match solution {
+            Ok(Solution::Source(source)) => programs.push(source.clone()),
+            Ok(Solution::Command(words)) => programs
+                .extend(words.iter().flat_map(std::path::absolute).filter(|word| word.is_file())),
+            Err(_) => {}
+        }
+        let parts = |program: &PathBuf| program_files::with_library(program, languages).ok();
+        let modules: Vec<_> = programs.iter().filter_map(parts).flatten().collect();
+        let cases = problem.cases.iter().flat_map(|case| case.expected.iter().chain([&case.input]));
+        let files = programs.iter().chain(&modules).chain(cases);
+        let files = files.map(|file| (file.clone(), Stamp::of(file))).collect();
+        Self { programs, files, submission }
+    }
+}
+
+pub struct Tracker<'a> {
+    test: &'a Test<'a>,
+    log: &'a ReadLog,
+    states: HashMap<String, State>,
+    languages: Option<Languages>,
+    /// Why the last look failed.
+    error: Option<String>,
+    next_scan: Instant,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(test: &'a Test, log: &'a ReadLog, events: &mut Events) -> Result<Self> {
+        let mut tracker = Self {
+            test,
+            log,
+            states: HashMap::new(),
+            languages: None,
+            error: None,
+            next_scan: Instant::now(),
+        };
+        tracker.look(None, events)?;
+        Ok(tracker)
+    }
+
+    pub fn names(&self) -> HashSet<String> {
+        self.states.keys().cloned().collect()
+    }
+
+    /// The time until the next scan.
+    pub fn patience(&self) -> Duration {
+        self.next_scan.saturating_duration_since(Instant::now())
+    }
+
+    pub fn watch_what_builds_read(&self, events: &mut Events) {
+        for path in self.log.files() {
+            events.watch(if path.is_dir() { &path } else { path.parent().unwrap_or(&path) }, false);
+        }
+    }
+
+    /// The problems that have changed. With `touched`, only those that these paths bear on are looked at.
+    pub fn changed(&mut self, touched: Option<&[PathBuf]>, events: &mut Events) -> HashSet<String> {
+        let changed = self.look(touched, events);
+        let error = changed.as_ref().err().map(|error| format!("{error:#}"));
+        if let Err(new) = &changed
+            && error != self.error
+        {
+            console::error(new);
+        }
+        if error.is_some() {
+            self.states.clear();
+            self.next_scan = Instant::now() + SHORTEST_PAUSE;
+        }
+        self.error = error;
+        changed.unwrap_or_default()
+    }
+
+    fn look(
+        &mut self,
+        touched: Option<&[PathBuf]>,
+        events: &mut Events,
+    ) -> Result<HashSet<String>> {
+        let (started, workspace) = (Instant::now(), self.test.workspace()?);
+        for (folder, is_tree) in self.test.folders_to_watch(&workspace) {
+            events.watch(&folder, is_tree);
+        }
+        if self.languages.replace(workspace.languages.clone()).as_ref()
+            != Some(&workspace.languages)
+        {
+            self.states.clear();
+        }
+        let selected: HashSet<_> = self.test.names(&workspace)?.into_iter().collect();
+        self.states.retain(|name, _| selected.contains(name));
+        let is_narrow = |paths: &&[PathBuf]| {
+            selected.len() > FEW
+                && !paths.is_empty()
+                && !paths.iter().any(|path| path.ends_with(SETTINGS_FILE))
+        };
+        let suspects = touched.filter(is_narrow).map(|paths| self.suspects(paths, &selected));
+
+        let mut changed = HashSet::new();
+        for submission in self.test.select(&workspace, suspects.as_ref())? {
+            let (name, state) =
+                (submission.problem.name.clone(), State::of(submission, &workspace.languages));
+            if self.states.get(&name) != Some(&state) {
+                // A link's target may lie anywhere.
+                let targets = state
+                    .files
+                    .keys()
+                    .filter(|file| file.is_symlink())
+                    .flat_map(|link| link.canonicalize());
+                for file in state.files.keys().cloned().chain(targets) {
+                    events.watch(file.parent().unwrap_or(&file), false);
+                }
+                self.states.insert(name.clone(), state);
+                changed.insert(name);
+            }
+        }
+        let outdated = self.log.take_outdated();
+        let is_outdated =
+            |program: &PathBuf| outdated.iter().any(|source| source.starts_with(program));
+        changed.extend(
+            self.states
+                .iter()
+                .filter(|(_, state)| state.programs.iter().any(is_outdated))
+                .map(|(name, _)| name.clone()),
+        );
+        if suspects.is_none() {
+            self.next_scan =
+                Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_SCAN);
+        }
+        Ok(changed)
+    }
+
+    /// The problems that are new, that a touched path is named after, or that have it among their files.
+    fn suspects(&self, touched: &[PathBuf], selected: &HashSet<String>) -> HashSet<String> {
+        let words = touched.iter().flat_map(|path| path.iter().chain(path.file_stem()));
+        let words: HashSet<_> = words.filter_map(|word| word.to_str()).collect();
+        let is_its = |state: &State, path: &Path| {
+            state.files.contains_key(path)
+                || path.starts_with(&state.submission.problem.place.folder)
+        };
+        let is_suspect = |name: &&String| {
+            words.contains(name.as_str())
+                || self
+                    .states
+                    .get(*name)
+                    .is_none_or(|state| touched.iter().any(|path| is_its(state, path)))
+        };
+        selected.iter().filter(is_suspect).cloned().collect()
+    }
+}

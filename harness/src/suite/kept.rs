@@ -1,0 +1,109 @@
+//! Keeps the whole streams of each failed case until it passes, which also remembers that it failed.
+
+use crate::cache_folder::{self, name_for};
+use crate::judge::Judgement;
+use crate::model::{Bytes, Case, Verdict};
+use crate::text::Capture;
+use crate::workspace::{Problem, Workspace};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// For the streams of one run, and again for those of all earlier runs.
+const ROOM: Bytes = Bytes::mib(512);
+const FOLDER: &str = "failed";
+
+pub struct Kept {
+    cache: Option<PathBuf>,
+    written: AtomicU64,
+}
+
+/// What is kept of one problem's cases.
+pub struct Shelf<'a> {
+    kept: &'a Kept,
+    /// Within the cache.
+    folder: PathBuf,
+    /// The files that were there before this run.
+    files: HashSet<PathBuf>,
+}
+
+impl Kept {
+    pub fn new(workspace: &Workspace) -> Self {
+        let cache = cache_folder::path(workspace.exists.then_some(&workspace.root)).ok();
+        Self { cache, written: AtomicU64::new(0) }
+    }
+
+    pub fn shelf(&self, problem: &Problem) -> Shelf<'_> {
+        let name = format!("{}-{:.8}", file_name(&problem.name), name_for(&problem.identity));
+        let folder = Path::new(FOLDER).join(name);
+        let entries =
+            self.cache.iter().flat_map(|cache| fs::read_dir(cache.join(&folder))).flatten();
+        let files = entries.flatten().map(|entry| entry.file_name().into()).collect();
+        Shelf { kept: self, folder, files }
+    }
+}
+
+impl Shelf<'_> {
+    pub fn has_failed(&self, case: &Case) -> bool {
+        !self.files.is_empty() && self.files.contains(&names(case)[0])
+    }
+
+    /// Keeps the streams of a case that failed, and forgets one that passed. A cache that cannot be
+    /// written changes no verdict, so it only leaves the paths unset.
+    pub fn update(&self, case: &Case, judgement: &mut Judgement) {
+        let Some(cache) = &self.kept.cache else { return };
+        if judgement.verdict != Verdict::Accepted {
+            judgement.evidence.kept = self.save(cache, case, judgement).ok();
+        } else if self.has_failed(case) {
+            let _ = names(case).map(|name| fs::remove_file(cache.join(&self.folder).join(name)));
+        }
+        judgement.evidence.streams().for_each(Capture::forget_whole);
+    }
+
+    fn save(
+        &self,
+        cache: &Path,
+        case: &Case,
+        judgement: &mut Judgement,
+    ) -> io::Result<[PathBuf; 2]> {
+        let folder = cache_folder::make(cache, &self.folder)?;
+        let paths = names(case).map(|name| folder.join(name));
+        let mut files = [File::create(&paths[0])?, File::create(&paths[1])?];
+        // With no room left, the empty files still mark the case as failed.
+        if self.kept.written.load(Relaxed) > ROOM.0 {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        let evidence = &mut judgement.evidence;
+        let output =
+            evidence.transcript.as_mut().map(|talk| &mut talk.text).or(evidence.output.as_mut());
+        for (stream, file) in [output, Some(&mut evidence.stderr)].into_iter().zip(&mut files) {
+            let size = stream.map_or(Ok(0), |stream| stream.write_whole(file))?;
+            if self.kept.written.fetch_add(size + 1, Relaxed) == 0 {
+                cache_folder::trim(&cache.join(FOLDER), ROOM.0)?;
+            }
+        }
+        Ok(paths)
+    }
+}
+
+fn names(case: &Case) -> [PathBuf; 2] {
+    ["out", "err"].map(|extension| format!("{}.{extension}", file_name(&case.name)).into())
+}
+
+/// A plain file name, different for each text on every file system.
+fn file_name(text: &str) -> String {
+    let is_plain = |character: char| {
+        character.is_ascii_lowercase() || character.is_ascii_digit() || "_/-".contains(character)
+    };
+    if text.len() <= 60 && text.chars().all(is_plain) && !text.starts_with('-') {
+        return text.replace('/', ".");
+    }
+    let readable: String = text
+        .chars()
+        .take(60)
+        .map(|character| if character.is_ascii_alphanumeric() { character } else { '_' })
+        .collect();
+    format!("{readable}+{:.8}", name_for(&text))
+}

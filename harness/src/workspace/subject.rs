@@ -1,0 +1,130 @@
+//! What a command's argument stands for: a problem, or a source file.
+
+use super::{Workspace, unknown_language};
+use crate::cases::visible_entries;
+use crate::folder::Role;
+use crate::names::Pattern;
+use crate::text::display_path;
+use anyhow::{Context, Result, bail, ensure};
+use std::path::{Path, PathBuf, absolute};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Problem(String),
+    /// A source that is no problem's solution.
+    File(PathBuf),
+}
+
+impl Subject {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Problem(name) => name.clone(),
+            Self::File(path) => display_path(path),
+        }
+    }
+}
+
+impl Workspace {
+    /// A problem's name comes before a file's.
+    pub fn subject(&self, word: &str) -> Result<Subject> {
+        self.file_subject(word)?
+            .map_or_else(|| self.ensure_has(word).map(|()| Subject::Problem(word.into())), Ok)
+    }
+
+    /// `None` if the word is not meant as a file.
+    fn file_subject(&self, word: &str) -> Result<Option<Subject>> {
+        let path = Path::new(word);
+        let is_source = self.languages.of(path).is_some();
+        let pattern = Pattern::new(word);
+        if !is_source && !path.is_file()
+            || self.problems.keys().any(|name| name == word || pattern.matches(name))
+        {
+            return Ok(None);
+        }
+        ensure!(path.is_file(), "cannot read {}: there is no such file", display_path(path));
+        if let Some(language) = unknown_language(path, &self.languages) {
+            bail!("{language}");
+        }
+        self.languages.ensure_runnable(path)?;
+        let real = path.canonicalize().ok();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        // With two solutions of one name, the file says which is meant, so it stays a file.
+        let is_the_solution =
+            matches!(self.solutions_of(&name), [only] if only.canonicalize().ok() == real);
+        Ok(Some(if is_the_solution {
+            Subject::Problem(name.into())
+        } else {
+            Subject::File(absolute(path)?)
+        }))
+    }
+
+    /// The problem that has this file among its solutions.
+    pub(super) fn owner_of(&self, file: &Path) -> Option<&str> {
+        let (name, _) = self.problems.get_key_value(&*file.file_stem()?.to_string_lossy())?;
+        let real = file.canonicalize().ok();
+        let mut namesakes = self.solutions_of(name).iter().chain(self.other_files(name));
+        namesakes.any(|own| own.canonicalize().ok() == real).then_some(name)
+    }
+
+    /// What these names, globs and files select; every problem if there is none.
+    pub fn select(&self, words: &[String]) -> Result<Vec<Subject>> {
+        let (mut globs, mut files) = (Vec::new(), Vec::new());
+        for word in words {
+            match self.file_subject(word)? {
+                Some(Subject::Problem(name)) => globs.push(Pattern::only(&name)),
+                Some(file) => files.extend((!files.contains(&file)).then_some(file)),
+                None => globs.push(word.clone()),
+            }
+        }
+        let patterns: Vec<_> = globs.iter().map(|glob| Pattern::new(glob)).collect();
+        if patterns.is_empty() && !files.is_empty() {
+            return Ok(files);
+        }
+        self.ensure_exists()?;
+        let mut names = self.names();
+        ensure!(
+            !names.is_empty(),
+            "the workspace has no problems; make one with `harness new NAME`"
+        );
+        for pattern in &patterns {
+            if !names.iter().any(|name| pattern.matches(name)) {
+                self.ensure_has(pattern.as_str())?;
+            }
+        }
+        names.retain(|name| patterns.is_empty() || patterns.iter().any(|one| one.matches(name)));
+        Ok(names.into_iter().map(|name| Subject::Problem(name.into())).chain(files).collect())
+    }
+
+    /// The solution that was saved last. With no workspace, it is a source in the current folder.
+    pub fn saved_last(&self) -> Result<Subject> {
+        let mut sources = Vec::new();
+        for (name, files) in &self.problems {
+            sources.extend(files.iter().map(|file| (file.clone(), Subject::Problem(name.clone()))));
+        }
+        if !self.exists {
+            let is_helper =
+                |file: &Path| Role::ALL.iter().any(|role| role.is_named_by(file, &self.languages));
+            let mut files = visible_entries(&self.root)?;
+            files.retain(|file| {
+                self.languages.of(file).is_some() && file.is_file() && !is_helper(file)
+            });
+            sources.extend(files.into_iter().map(|file| (file.clone(), Subject::File(file))));
+        }
+        let last = sources
+            .into_iter()
+            .max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok());
+        let advice = match self.exists {
+            true => "the workspace has no solutions; make one with `harness new NAME`",
+            false => "--last found no workspace, and no source file in the current folder",
+        };
+        Ok(last.context(advice)?.1)
+    }
+
+    /// The source to build.
+    pub fn source_of<'a>(&'a self, subject: &'a Subject) -> Result<&'a Path> {
+        match subject {
+            Subject::Problem(name) => self.solution_of(name),
+            Subject::File(path) => Ok(path),
+        }
+    }
+}
