@@ -16,6 +16,9 @@
 //!
 //! Complexity: the states grow exponentially with the shorter side, and the steps linearly with
 //! the longer. Closed 8×8 stores 18.5 million states in 0.9 million groups.
+//!
+//! Verified: every board in range against the OEIS or a theorem that rules tours out, and small
+//! boards against a search that walks every tour.
 
 use std::collections::TryReserveError;
 use std::io::{self, IsTerminal, Read, Write};
