@@ -1,5 +1,5 @@
-//! Task: given `rows cols closed` (up to 64 squares) or `rows cols open` (up to 49), count the
-//! knight's tours, a tour and its reverse once. `open` counts every path through all squares.
+//! Task: given `rows cols closed` or `rows cols open`, with up to 64 squares, count the knight's
+//! tours, a tour and its reverse once. `open` counts every path through all squares.
 //!
 //! Idea: no move jumps over two rows, so the two middle rows, the band, split the board in halves.
 //! 1. Sweep a half square by square towards the band, choosing each square's moves. The moves so
@@ -10,87 +10,192 @@
 //! 3. Meet in the middle. Two halves make a tour if their degrees add up to 2 all over the band
 //!    and their pairings form a single cycle. The moves inside the band would multiply the states,
 //!    so they are added to one group at a time, just before it is joined, and never stored.
-//! 4. Mirror images are joined only once. With two even sides, one sweep serves for both halves.
+//! 4. Mirror images are joined only once. With an even height, one sweep serves for both halves.
 //!
 //! An open tour is a closed tour through an extra square, the hub, one move from every other.
 //!
 //! Complexity: the states grow exponentially with the shorter side, and the steps linearly with
-//! the longer. Closed 8×8 stores 18.5 million states in 0.9 million groups.
+//! the longer. Closed 8×8 stores 18.5 million states of 12 bytes, and open 8×8 stores 289 million.
 //!
-//! Verified: every board in range against the OEIS or a theorem that rules tours out, and small
-//! boards against a search that walks every tour.
+//! Verified: every board in range against the OEIS or a theorem that rules tours out, except open
+//! 7×9, which is checked by a plain sweep of the whole board. Small boards also match a search that
+//! walks every tour.
 
 use std::collections::TryReserveError;
 use std::io::{self, IsTerminal, Read, Write};
-use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{hint, iter, mem, thread};
 
 /// Every list that can grow large reserves its room first, so that a lack of memory is an error.
 type Fallible<T> = Result<T, TryReserveError>;
 
-/// Where a frontier square lives in a packed word: 16 slots of 4 bits.
+/// Where a frontier square lives in a packed word: two rows of 8 slots, 4 bits each.
 type Slot = usize;
 
-/// Open boards are at most 7 wide, which leaves the last slot free.
-const HUB: Slot = 15;
+/// The hub comes after the 16 slots of the squares.
+const HUB: Slot = 16;
 
-/// For each slot, how many moves its square has so far: 0, 1 or 2.
-type Degrees = u64;
+/// For each slot, how many moves its square has so far: 0, 1 or 2. The hub's moves are counted by
+/// the colour of the square that they reach, in slots `HUB` and `HUB + 1`.
+type Degrees = u128;
 
-const ONE_IN_EACH_SLOT: u64 = 0x1111_1111_1111_1111;
-
-fn get(word: u64, slot: Slot) -> usize {
-    (word >> (4 * slot) & 15) as usize
+fn get(degrees: Degrees, slot: Slot) -> usize {
+    (degrees >> (4 * slot) & 15) as usize
 }
 
-fn put(value: usize, slot: Slot) -> u64 {
-    (value as u64) << (4 * slot)
+fn put(degree: usize, slot: Slot) -> Degrees {
+    (degree as Degrees) << (4 * slot)
 }
 
-/// One to one, and best mixed in the high bits.
-fn hash(word: u64) -> u64 {
-    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+/// Whether no slot of `degrees` holds more than the same slot of `most`.
+fn fits(degrees: Degrees, most: Degrees) -> bool {
+    // A slot that holds too much borrows its top bit in the subtraction.
+    const TOP_BITS: Degrees = 0x88_8888_8888_8888_8888;
+    ((most | TOP_BITS) - degrees) & TOP_BITS == TOP_BITS
 }
 
-fn at_most_two(degrees: Degrees) -> bool {
-    // Adding 5 sets the top bit of a slot that holds 3 or more.
-    (degrees + 5 * ONE_IN_EACH_SLOT) & (8 * ONE_IN_EACH_SLOT) == 0
+/// The squares where paths end, as a word with 1 in their slots. The hub is left out: a path ends
+/// there exactly if the number of these is odd.
+type Ends = u64;
+
+const ALL_ENDS: Ends = 0x1111_1111_1111_1111;
+
+fn ends_of(degrees: Degrees) -> Ends {
+    degrees as u64 & ALL_ENDS
 }
 
-/// The paths so far. One with ends in slots `a` and `b` is stored as `a ^ b` in both. Any other
-/// slot holds 0 and so is its own mate, which makes an untouched square a path of no moves.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How many ends there are, mod 16: the product adds up all slots in the top one. Judges compile
+/// `count_ones` without the processor's instruction, which makes that slower.
+fn count(ends: Ends) -> usize {
+    (ends.wrapping_mul(ALL_ENDS) >> 60) as usize
+}
+
+/// The lowest of the ends, or `HUB` if there is none.
+fn lowest(ends: Ends) -> Slot {
+    ends.trailing_zeros() as Slot / 4
+}
+
+fn paths_with(ends: Ends) -> usize {
+    ends.count_ones().div_ceil(2) as usize
+}
+
+/// How many ways there are to pair the ends of so many paths: 1 × 3 × 5 × ...
+fn pairings(paths: usize) -> usize {
+    (0..paths).map(|path| 2 * path + 1).product()
+}
+
+/// The paths so far. One between the squares in slots `a` and `b` is stored as `a ^ b` in both, and
+/// any other slot holds 0. The hub needs no slot: its path leads to the only end that holds 0.
+#[derive(Clone, Copy)]
 struct Pairing(u64);
 
-impl Pairing {
-    fn path(a: Slot, b: Slot) -> u64 {
-        put(a ^ b, a) | put(a ^ b, b)
+/// `PATH[a][b]` is the pairing with just that path. The table saves `link` shifts and branches.
+static PATH: [[u64; HUB + 1]; HUB + 1] = {
+    let (mut words, mut index) = ([[0; HUB + 1]; HUB + 1], 0);
+    while index < HUB * HUB {
+        let (a, b) = (index / HUB, index % HUB);
+        words[a][b] = (a ^ b) as u64 * (1 << (4 * a) | 1 << (4 * b));
+        index += 1;
     }
+    words
+};
 
-    fn mate(self, slot: Slot) -> Slot {
-        slot ^ get(self.0, slot)
+impl Pairing {
+    /// The other end of the path at `slot`. An untouched square is its own mate.
+    fn mate(self, ends: Ends, slot: Slot) -> Slot {
+        let word = self.0;
+        if slot == HUB {
+            return lowest(ends & !(word | word >> 1 | word >> 2 | word >> 3));
+        }
+        let stored = (word >> (4 * slot) & 15) as Slot;
+        let if_zero = if ends >> (4 * slot) & 1 == 1 { HUB } else { slot };
+        if stored == 0 { if_zero } else { slot ^ stored }
     }
 
     /// Joins the path that ends at `a` to the one that ends at `b`, unless that closes a cycle.
-    fn link(self, a: Slot, b: Slot) -> Option<Self> {
-        let (far_a, far_b) = (self.mate(a), self.mate(b));
-        let change = Self::path(a, far_a) ^ Self::path(b, far_b) ^ Self::path(far_a, far_b);
-        (far_a != b).then_some(Self(self.0 ^ change))
+    fn link(self, ends: Ends, a: Slot, b: Slot) -> Option<Self> {
+        let (far_a, far_b) = (self.mate(ends, a), self.mate(ends, b));
+        (far_a != b).then(|| Self(self.0 ^ PATH[a][far_a] ^ PATH[b][far_b] ^ PATH[far_a][far_b]))
     }
 
-    fn renamed(self, rename: impl Fn(Slot) -> Slot) -> Self {
-        Self((0..16).fold(0, |word, end| word | Self::path(rename(end), rename(self.mate(end)))))
+    /// The same paths, as the other half names their ends. Exchanging the rows keeps each `a ^ b`.
+    fn flipped(self) -> Self {
+        Self(self.0.rotate_left(32))
+    }
+
+    /// Numbers the pairings of `ends` from 0, in mixed radix. The first digit says which of the
+    /// others is the mate of the first end (the hub, if a path ends there), and so on for the rest.
+    fn rank(self, mut ends: Ends) -> usize {
+        let (mut rank, mut from_hub) = (0, count(ends) % 2 == 1);
+        while ends != 0 {
+            let first = if mem::take(&mut from_hub) { HUB } else { lowest(ends) };
+            let mate = 1 << (4 * self.mate(ends, first));
+            ends -= put(1, first) as Ends;
+            rank = rank * count(ends) + count(ends & (mate - 1));
+            ends -= mate;
+        }
+        rank
+    }
+
+    /// Visits every way to add paths between all of `ends`, in order of rank.
+    fn for_each_completion(self, ends: Ends, visit: &mut impl FnMut(Self)) {
+        if ends == 0 {
+            return visit(self);
+        }
+        let first = lowest(ends);
+        for mate in (first + 1..HUB).filter(|mate| ends >> (4 * mate) & 1 == 1) {
+            let rest = ends - (put(1, first) + put(1, mate)) as Ends;
+            Self(self.0 | PATH[first][mate]).for_each_completion(rest, visit);
+        }
     }
 }
 
-/// A pairing, and how many sets of moves lead to it.
+/// A pairing, and how many sets of moves lead to it, which fits 32 bits on every board in range.
+/// Packing saves a quarter of the memory.
 #[derive(Clone, Copy)]
+#[repr(C, packed(4))]
 struct State {
     pairing: Pairing,
-    ways: u64,
+    ways: u32,
+}
+
+/// All states with one set of degrees.
+struct Group {
+    degrees: Degrees,
+    states: Box<[State]>,
+}
+
+/// One way to take a step: a set of moves.
+#[derive(Clone, Default)]
+struct Choice {
+    /// The slot of the square that the moves complete, and the degree that it must have before.
+    completes: Option<(Slot, usize)>,
+    added: Degrees,
+    /// The paths to join, by their ends. Here the hub is `HUB` for either colour.
+    links: Vec<(Slot, Slot)>,
+}
+
+/// Says that a group, by a choice, reaches the degrees `to`.
+struct Route<'a> {
+    from: &'a Group,
+    choice: &'a Choice,
+    to: Degrees,
+}
+
+impl Choice {
+    /// Where the choice takes a group, unless some degree would pass its value in `full`.
+    fn route<'a>(&'a self, from: &'a Group, full: Degrees) -> Option<Route<'a>> {
+        let mut to = from.degrees + self.added;
+        if let Some((slot, degree)) = self.completes {
+            if get(from.degrees, slot) != degree {
+                return None;
+            }
+            to -= put(degree, slot);
+        }
+        fits(to, full).then_some(Route { from, choice: self, to })
+    }
 }
 
 /// Collects one group of states, adding up those with one pairing. Most groups are tiny and a few
@@ -105,142 +210,101 @@ struct Tally {
 impl Tally {
     const VACANT: u32 = u32::MAX;
 
-    /// Empties the tally and makes room for `most` states.
-    fn reset(&mut self, most: usize) -> Fallible<()> {
-        let size = (4 * most).next_power_of_two();
-        self.states.clear();
-        self.states.try_reserve(most)?;
-        self.table.clear();
-        self.table.try_reserve(size)?;
-        self.table.resize(size, Self::VACANT);
-        Ok(())
-    }
-
-    fn add(&mut self, pairing: Pairing, ways: u64) {
-        let mut place = (((hash(pairing.0) >> 32) * self.table.len() as u64) >> 32) as usize;
+    fn add(&mut self, new: State) {
+        let hash = new.pairing.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let mut place = ((hash * self.table.len() as u64) >> 32) as usize;
         while let Some(state) = self.states.get_mut(self.table[place] as usize) {
-            if state.pairing == pairing {
-                state.ways += ways;
+            if state.pairing.0 == new.pairing.0 {
+                state.ways += new.ways;
                 return;
             }
             place = (place + 1) & (self.table.len() - 1);
         }
         self.table[place] = self.states.len() as u32;
-        self.states.push(State { pairing, ways });
+        self.states.push(new);
     }
 
-    /// Adds the states with the links made, leaving out those in which a cycle closes.
-    fn add_linked(&mut self, states: &[State], links: &[(Slot, Slot)]) {
-        for &State { pairing, ways } in states {
-            if let Some(linked) =
-                links.iter().try_fold(pairing, |so_far, &(a, b)| so_far.link(a, b))
-            {
-                self.add(linked, ways);
+    /// Builds the group that the routes lead to, leaving out the states in which a cycle closes.
+    /// `moving` is room for the states of one route.
+    fn gather(&mut self, routes: &[Route], moving: &mut Vec<State>) -> Fallible<&[State]> {
+        let arrivals = routes.iter().map(|route| route.from.states.len()).sum();
+        let most = pairings(paths_with(ends_of(routes[0].to))).min(arrivals);
+        refill(&mut self.table, (4 * most).next_power_of_two(), Self::VACANT)?;
+        self.states.clear();
+        self.states.try_reserve(most)?;
+        for Route { from, choice, .. } in routes {
+            moving.clear();
+            moving.try_reserve(from.states.len())?;
+            moving.extend_from_slice(&from.states);
+            let mut ends = ends_of(from.degrees);
+            // One pass for each link keeps the inner loop short and its branches predictable.
+            for &(a, b) in &choice.links {
+                moving.retain_mut(|state| {
+                    state.pairing.link(ends, a, b).map(|linked| state.pairing = linked).is_some()
+                });
+                ends ^= (put(1, a) ^ put(1, b)) as Ends;
             }
+            moving.iter().for_each(|&state| self.add(state));
         }
+        Ok(&self.states)
     }
 }
 
+fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) -> Fallible<()> {
+    list.clear();
+    list.try_reserve(length)?;
+    list.resize(length, value);
+    Ok(())
+}
+
 /// Splits a slice into its runs of neighbours with equal keys.
-fn runs<T, K: PartialEq>(mut rest: &[T], key: impl Fn(&T) -> K) -> impl Iterator<Item = &[T]> {
+fn runs<T>(mut rest: &mut [T], key: impl Fn(&T) -> Degrees) -> impl Iterator<Item = &mut [T]> {
     iter::from_fn(move || {
         let first = key(rest.first()?);
+        let length = rest.iter().take_while(|item| key(item) == first).count();
         let run;
-        (run, rest) = rest.split_at(rest.iter().take_while(|item| key(item) == first).count());
+        (run, rest) = mem::take(&mut rest).split_at_mut(length);
         Some(run)
     })
 }
 
-/// One way to take a step: a set of moves.
-#[derive(Clone, Default)]
-struct Choice {
-    /// The slot of the square that the moves complete, and the degree that it must have before.
-    completes: Option<(Slot, usize)>,
-    added: Degrees,
-    links: Vec<(Slot, Slot)>,
+/// The run with the key `wanted` in a slice that is sorted by key.
+fn find_run<T>(sorted: &[T], wanted: Degrees, key: impl Fn(&T) -> Degrees) -> &[T] {
+    let rest = &sorted[sorted.partition_point(|item| key(item) < wanted)..];
+    &rest[..rest.iter().take_while(|item| key(item) == wanted).count()]
 }
 
-impl Choice {
-    fn after(&self, mut degrees: Degrees) -> Option<Degrees> {
-        if let Some((slot, degree)) = self.completes {
-            if get(degrees, slot) != degree {
-                return None;
-            }
-            degrees -= put(degree, slot);
-        }
-        Some(degrees + self.added).filter(|&sum| at_most_two(sum))
-    }
-}
-
-/// All states between two steps of a sweep, in groups of equal degrees.
-#[derive(Default)]
-struct Layer {
-    groups: Vec<(Degrees, Range<usize>)>,
-    states: Vec<State>,
-}
-
-/// Says that a group, by a choice, reaches the degrees `to`.
-struct Route {
-    to: Degrees,
-    group: u32,
-    choice: u32,
-}
-
-/// The layer after a step, planned on degrees alone. Any one group of it can be built on demand.
-struct Plan<'a> {
-    from: &'a Layer,
-    choices: Vec<Choice>,
-    /// Sorted by `to`.
-    routes: Vec<Route>,
-}
-
-impl<'a> Plan<'a> {
-    fn new(from: &'a Layer, choices: Vec<Choice>) -> Fallible<Self> {
-        let mut routes = Vec::new();
-        for (group, (degrees, _)) in (0..).zip(&from.groups) {
-            routes.try_reserve(choices.len())?;
-            for (choice, moves) in (0..).zip(&choices) {
-                routes.extend(moves.after(*degrees).map(|to| Route { to, group, choice }));
-            }
-        }
-        routes.sort_unstable_by_key(|route| route.to);
-        Ok(Self { from, choices, routes })
-    }
-
-    fn routes_to(&self, degrees: Degrees) -> &[Route] {
-        let rest = &self.routes[self.routes.partition_point(|route| route.to < degrees)..];
-        &rest[..rest.iter().take_while(|route| route.to == degrees).count()]
-    }
-
-    /// Builds the group that the routes lead to.
-    fn gather(&self, routes: &[Route], group: &mut Tally) -> Fallible<()> {
-        let source = |route: &Route| self.from.groups[route.group as usize].1.clone();
-        group.reset(routes.iter().map(|route| source(route).len()).sum())?;
-        for route in routes {
-            let links = &self.choices[route.choice as usize].links;
-            group.add_linked(&self.from.states[source(route)], links);
+/// Shares the jobs among all cores and collects what they yield. Each core has its own scratch.
+fn in_parallel<Job, Scratch: Default, T: Send, Yield: ExactSizeIterator<Item = T>>(
+    jobs: impl Iterator<Item = Job> + Send,
+    work: impl Fn(Job, &mut Scratch) -> Fallible<Yield> + Sync,
+) -> Fallible<Vec<T>> {
+    let (jobs, results) = (Mutex::new(jobs), Mutex::new(Vec::new()));
+    let next = || jobs.lock().expect("no worker panics").next();
+    let worker = || {
+        let mut scratch = Scratch::default();
+        while let Some(job) = next() {
+            let yielded = work(job, &mut scratch)?;
+            let mut results = results.lock().expect("no worker panics");
+            results.try_reserve(yielded.len())?;
+            results.extend(yielded);
         }
         Ok(())
-    }
-
-    fn build(&self) -> Fallible<Layer> {
-        let (mut layer, mut group) = (Layer::default(), Tally::default());
-        for routes in runs(&self.routes, |route| route.to) {
-            self.gather(routes, &mut group)?;
-            if !group.states.is_empty() {
-                let start = layer.states.len();
-                layer.states.try_reserve(group.states.len())?;
-                layer.states.extend_from_slice(&group.states);
-                layer.groups.try_reserve(1)?;
-                layer.groups.push((routes[0].to, start..layer.states.len()));
-            }
-        }
-        Ok(layer)
-    }
+    };
+    thread::scope(|scope| -> Fallible<()> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        // A thread that runs out of memory as it starts aborts the program, so test for room first.
+        let has_room = |_: &_| hint::black_box(Vec::<u8>::new()).try_reserve(32 << 20).is_ok();
+        // Where threads are refused, this one does all the work.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let others: Vec<_> = (1..cores).filter(has_room).filter_map(spawn).collect();
+        worker()?;
+        others.into_iter().try_for_each(|other| other.join().expect("no worker panics"))
+    })?;
+    Ok(results.into_inner().expect("no worker panics"))
 }
 
-/// A board stood upright, so that its rows are the short lines. A half names its rows by depth:
-/// 0 is the band's far row, 1 is the band's near row, and its own rows go from 2 to the edge.
+/// A board stood upright, so that its rows are the short lines.
 #[derive(Clone, Copy)]
 struct Board {
     width: usize,
@@ -248,12 +312,38 @@ struct Board {
     open: bool,
 }
 
-impl Board {
+/// The top or bottom half of a board. It names its rows by depth: 0 is the band's far row, 1 is the
+/// band's near row, and its own `rows` rows go from 2 to the edge.
+#[derive(Clone, Copy)]
+struct Half {
+    width: usize,
+    rows: usize,
+    /// The degrees of the band and the hub in a whole tour.
+    full: Degrees,
+}
+
+/// The slot that counts the hub's moves to squares of this one's colour.
+fn hub_slot(depth: usize, col: usize) -> Slot {
+    HUB + (depth + col) % 2
+}
+
+impl Half {
+    fn new(Board { width, height, open }: Board, rows: usize) -> Self {
+        let mut full = (0..width).map(|col| put(2, col) + put(2, 8 + col)).sum();
+        if open {
+            // Colours alternate, so one end has the first corner's colour, and the other has the
+            // colour that comes `squares - 1` moves later.
+            let (edge, moves) = (rows + 1, width * height - 1);
+            full += put(1, hub_slot(edge, 0)) + put(1, hub_slot(edge, moves));
+        }
+        Self { width, rows, full }
+    }
+
     /// Sixteen slots suffice because a square hands its slot on as it is completed: to the square
     /// two rows ahead in the partner column (0 with 1, 2 with 3, and so on).
     fn slot(self, depth: usize, col: usize) -> Slot {
         let partner = (col ^ 1).min(self.width - 1);
-        depth % 2 * self.width + if depth % 4 < 2 { col } else { partner }
+        depth % 2 * 8 + if depth % 4 < 2 { col } else { partner }
     }
 
     /// In this order no move reaches a square before its slot is free.
@@ -265,17 +355,12 @@ impl Board {
         (0..self.width).filter(move |other| other.abs_diff(col) == distance)
     }
 
-    /// Colours alternate, so a tour of an odd number of squares ends on the corners' colour.
-    fn may_end_at(self, row: usize, col: usize) -> bool {
-        self.open && (self.width * self.height % 2 == 0 || (row + col) % 2 == 0)
-    }
-
-    /// The ways to bring a square of a half with `rows` rows up to two moves.
-    fn square_choices(self, rows: usize, depth: usize, col: usize) -> Vec<Choice> {
+    /// The ways to bring a square up to two moves.
+    fn square_choices(self, depth: usize, col: usize) -> Vec<Choice> {
         let mut ahead = Vec::new();
         ahead.extend(self.columns_at(2, col).map(|to| self.slot(depth - 1, to)));
         ahead.extend(self.columns_at(1, col).map(|to| self.slot(depth - 2, to)));
-        ahead.extend(self.may_end_at(rows + 1 - depth, col).then_some(HUB));
+        ahead.push(hub_slot(depth, col));
 
         let slot = self.slot(depth, col);
         let choice =
@@ -283,164 +368,234 @@ impl Board {
         let mut choices = vec![choice(2, 0, vec![])];
         for (index, &a) in ahead.iter().enumerate() {
             // If `a` inherits `slot`, the path's end stays in place and this link changes nothing.
-            choices.push(choice(1, put(1, a), vec![(slot, a)]));
+            choices.push(choice(1, put(1, a), vec![(slot, a.min(HUB))]));
             for &b in &ahead[..index] {
-                choices.push(choice(0, put(1, a) + put(1, b), vec![(a, b)]));
+                choices.push(choice(0, put(1, a) + put(1, b), vec![(b, a.min(HUB))]));
             }
         }
         choices
     }
 
     /// Every subset of a half's share of the moves inside the band. It takes those that lead from
-    /// its near row towards the middle column, a rule that respects the board's symmetries. On an
-    /// odd width two moves end as far out as they start, and one of the halves must take these.
-    fn band_choices(self, rows: usize, takes_ties: bool) -> Vec<Choice> {
+    /// its near row to the hub or towards the middle column, which respects the board's symmetries.
+    /// On an odd width two moves end as far out as they start, and one half must take these ties.
+    fn band_choices(self, takes_ties: bool) -> Vec<Choice> {
         let off_centre = |col: usize| (2 * col).abs_diff(self.width - 1);
         let mut choices = vec![Choice::default()];
         for col in 0..self.width {
             let inward = |&to: &usize| off_centre(to) < off_centre(col) + usize::from(takes_ties);
             let across = self.columns_at(2, col).filter(inward).map(|to| self.slot(0, to));
             let near = self.slot(1, col);
-            for to in across.chain(self.may_end_at(rows, col).then_some(HUB)) {
+            for to in across.chain([hub_slot(1, col)]) {
                 for mut choice in choices.clone() {
                     choice.added += put(1, near) + put(1, to);
-                    choice.links.push((near, to));
-                    choices.extend(at_most_two(choice.added).then_some(choice));
+                    choice.links.push((near, to.min(HUB)));
+                    choices.extend(fits(choice.added, self.full).then_some(choice));
                 }
             }
         }
         choices
     }
 
-    /// The same square of the band, as the other half names it.
-    fn flip(self, slot: Slot) -> Slot {
-        if slot < self.width {
-            slot + self.width
-        } else if slot < 2 * self.width {
-            slot - self.width
-        } else {
-            slot
-        }
+    /// The hub's slots and those of the band's two outer columns on each side. The join takes one
+    /// set of their degrees at a time, and each symmetry maps such a set to another.
+    fn rim(self) -> impl Iterator<Item = Slot> {
+        let outer = (0..self.width).filter(move |&col| col < 2 || col + 2 >= self.width);
+        outer.flat_map(|col| [col, 8 + col]).chain([HUB, HUB + 1])
     }
 
-    /// The degrees that the other half must have.
+    fn rim_mask(self) -> Degrees {
+        self.rim().map(|slot| put(15, slot)).sum()
+    }
+
+    /// The degrees that the other half must have. It sees the rows, and so the colours, exchanged.
     fn complement(self, degrees: Degrees) -> Degrees {
-        let slots = (0..2 * self.width).chain(self.open.then_some(HUB));
-        slots.map(|slot| put(2 - get(degrees, slot), self.flip(slot))).sum()
+        let rest = self.full - degrees;
+        let band = Degrees::from((rest as u64).rotate_left(32));
+        band + put(get(rest, HUB), HUB + 1) + put(get(rest, HUB + 1), HUB)
     }
 
     /// The band's degrees with left and right exchanged.
     fn mirror(self, degrees: Degrees) -> Degrees {
-        let hub = if self.open { put(get(degrees, HUB), HUB) } else { 0 };
-        // Reversing both rows as one line also exchanges them, which the flip undoes.
-        let last = 2 * self.width - 1;
-        hub + (0..=last).map(|slot| put(get(degrees, slot), self.flip(last - slot))).sum::<u64>()
+        let last = self.width - 1;
+        let band = (0..=last).flat_map(|col| [(col, last - col), (8 + col, 8 + last - col)]);
+        let hub = [0, 1].map(|depth| (hub_slot(depth, 0), hub_slot(depth, last)));
+        band.chain(hub).map(|(from, to)| put(get(degrees, from), to)).sum()
     }
 
-    /// Whether the halves have equally many rows and equal shares of the moves inside the band.
-    fn halves_alike(self) -> bool {
-        self.width % 2 == 0 && self.height % 2 == 0
-    }
-
-    /// Degrees of the top half that a symmetry maps to each other have equally many tours. One
-    /// stands for all, and the others get weight 0. Picking it by hash keeps progress steady.
-    fn weight(self, top: Degrees) -> u64 {
-        let bottom = self.complement(top);
-        let images = [top, self.mirror(top), bottom, self.mirror(bottom)];
-        let images = &images[..if self.halves_alike() { 4 } else { 2 }];
-        if images.iter().any(|&image| hash(image) < hash(top)) {
+    /// Degrees of the rim that a symmetry maps to each other have equally many tours. The least
+    /// stands for all, and the others get weight 0.
+    fn weight(self, other: Self, rim: Degrees) -> u64 {
+        let opposite = self.complement(rim) & self.rim_mask();
+        let images = [rim, self.mirror(rim), opposite, self.mirror(opposite)];
+        // The halves can trade places only if they have equal shares of the rows and the band.
+        let alike = self.rows == other.rows && self.width % 2 == 0;
+        let images = &images[..if alike { 4 } else { 2 }];
+        if images.iter().any(|&image| image < rim) {
             return 0;
         }
-        (images.len() / images.iter().filter(|&&image| image == top).count()) as u64
+        (images.len() / images.iter().filter(|&&image| image == rim).count()) as u64
     }
 }
 
-/// The states on the band once every square in `rows` rows from the edge has its two moves.
-fn sweep(board: Board, rows: usize, progress: &mut Progress) -> Fallible<Layer> {
-    let nothing = State { pairing: Pairing(0), ways: 1 };
-    let mut layer = Layer { groups: vec![(0, 0..1)], states: vec![nothing] };
-    let squares = (2..rows + 2).rev().flat_map(|depth| board.columns().map(move |c| (depth, c)));
-    for (done, (depth, col)) in squares.enumerate() {
-        progress.show("sweeping half of the board", done, rows * board.width);
-        layer = Plan::new(&layer, board.square_choices(rows, depth, col))?.build()?;
-    }
-    Ok(layer)
-}
-
-/// Counts the ways to pick one of `few` and one of `many` whose paths together form one cycle.
-/// `few` is sorted, and `ends` holds 1 in each slot where the paths of both end.
-///
-/// Testing every pair is too slow. Instead `few` is split by where the path from the last end
-/// leads, and that path is linked into all of `many`, which shrinks as its states lose two ends.
-fn single_cycles(few: &[State], many: &[State], ends: u64, scratch: &mut [Tally]) -> Fallible<u64> {
-    if few.is_empty() || many.is_empty() {
-        return Ok(0);
-    }
-    // Two ends pair in one way only, so each side is down to one state.
-    if ends.count_ones() == 2 {
-        return Ok(few[0].ways * many[0].ways);
-    }
-    let (linked, scratch) = scratch.split_first_mut().expect("a tally for each pair of ends");
-    let end = ends.ilog2() as Slot / 4;
-    let mut cycles = 0;
-    for alike in runs(few, |state| state.pairing.mate(end)) {
-        let mate = alike[0].pairing.mate(end);
-        linked.reset(many.len())?;
-        linked.add_linked(many, &[(end, mate)]);
-        let rest = ends - put(1, end) - put(1, mate);
-        cycles += single_cycles(alike, &linked.states, rest, scratch)?;
-    }
-    Ok(cycles)
-}
-
-/// Counts the tours in which the top half has the degrees that `routes` lead to.
-fn join_group(
-    board: Board,
-    [top, bottom]: [&Plan; 2],
-    routes: &[Route],
-    [tops, bottoms, scratch @ ..]: &mut [Tally; 10],
-) -> Fallible<u64> {
-    let degrees = routes[0].to;
-    bottom.gather(bottom.routes_to(board.complement(degrees)), bottoms)?;
-    if bottoms.states.is_empty() {
-        return Ok(0);
-    }
-    for state in &mut bottoms.states {
-        state.pairing = state.pairing.renamed(|slot| board.flip(slot));
-    }
-    top.gather(routes, tops)?;
-    let (few, many) =
-        if tops.states.len() < bottoms.states.len() { (tops, bottoms) } else { (bottoms, tops) };
-    few.states.sort_unstable_by_key(|state| state.pairing);
-    single_cycles(&few.states, &many.states, degrees & ONE_IN_EACH_SLOT, scratch)
-}
-
-/// Adds up the tours through each group of the top half, on all cores.
-fn join(board: Board, top: &Plan, bottom: &Plan, progress: &mut Progress) -> Fallible<u64> {
-    let mut done = 0;
-    let queue = Mutex::new(runs(&top.routes, |route| route.to).inspect(|routes| {
-        progress.show("joining the halves", done, top.routes.len());
-        done += routes.len();
-    }));
-    let next = || queue.lock().expect("no worker panics").next();
-    let work = || {
-        let (mut tours, mut tallies) = (0, Default::default());
-        while let Some(routes) = next() {
-            let weight = board.weight(routes[0].to);
-            if weight > 0 {
-                tours += weight * join_group(board, [top, bottom], routes, &mut tallies)?;
+/// Gives one square its moves. Only groups that agree in all untouched slots can merge, so the step
+/// takes one such batch at a time and frees it at once. Two whole layers never share the memory.
+fn step(mut groups: Vec<Group>, half: Half, depth: usize, col: usize) -> Fallible<Vec<Group>> {
+    let choices = half.square_choices(depth, col);
+    let touched = choices.iter().fold(put(1, half.slot(depth, col)), |all, c| all | c.added);
+    let untouched = |group: &Group| group.degrees & !(15 * touched);
+    groups.sort_unstable_by_key(untouched);
+    in_parallel(runs(&mut groups, untouched), |batch, (tally, moving): &mut (Tally, _)| {
+        let (mut routes, mut built) = (Vec::new(), Vec::new());
+        for group in &*batch {
+            routes.try_reserve(choices.len())?;
+            routes.extend(choices.iter().filter_map(|choice| choice.route(group, half.full)));
+        }
+        routes.sort_unstable_by_key(|route| route.to);
+        built.try_reserve(routes.len())?;
+        for routes in runs(&mut routes, |route| route.to) {
+            let (gathered, mut states) = (tally.gather(routes, moving)?, Vec::new());
+            if !gathered.is_empty() {
+                states.try_reserve_exact(gathered.len())?;
+                states.extend_from_slice(gathered);
+                built.push(Group { degrees: routes[0].to, states: states.into() });
             }
         }
-        Ok(tours)
-    };
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        // Where threads are refused, this one does all the work.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..cores).filter_map(spawn).collect();
-        let theirs = others.into_iter().map(|other| other.join().expect("no worker panics"));
-        iter::once(work()).chain(theirs).sum()
+        batch.iter_mut().for_each(|group| group.states = Box::default());
+        Ok(built.into_iter())
     })
+}
+
+/// The groups on the band once every square of the half's own rows has two moves, sorted by rim.
+fn sweep(half: Half, progress: &mut Progress) -> Fallible<Vec<Group>> {
+    let nothing = State { pairing: Pairing(0), ways: 1 };
+    let mut groups = vec![Group { degrees: 0, states: [nothing].into() }];
+    let depths = (2..half.rows + 2).rev();
+    let squares = depths.flat_map(|depth| half.columns().map(move |col| (depth, col)));
+    for (done, (depth, col)) in squares.enumerate() {
+        progress.show("sweeping half of the board", done, half.rows * half.width);
+        groups = step(groups, half, depth, col)?;
+    }
+    let mask = half.rim_mask();
+    groups.sort_unstable_by_key(|group| group.degrees & mask);
+    Ok(groups)
+}
+
+/// What linking the first end to another does to ranks: a row for each other end, with an entry
+/// for each pairing of `paths` paths. A closed cycle gets the rank just past the last.
+fn link_table(paths: usize) -> Fallible<Vec<u32>> {
+    let (ends, cycle) = (ALL_ENDS >> (64 - 8 * paths), pairings(paths - 1));
+    let mut table = Vec::new();
+    table.try_reserve_exact((2 * paths - 1) * pairings(paths))?;
+    for other in 1..2 * paths {
+        let rest = ends - (put(1, 0) + put(1, other)) as Ends;
+        Pairing(0).for_each_completion(ends, &mut |pairing| {
+            let linked = pairing.link(ends, 0, other);
+            table.push(linked.map_or(cycle, |linked| linked.rank(rest)) as u32);
+        });
+    }
+    Ok(table)
+}
+
+/// Counts the ways to pick a top and a bottom pairing that together form one cycle. Both lists give
+/// the ways for each rank, and `tables` has the link tables from one path up to their number.
+///
+/// Testing every pair is too slow. Instead `tops` is split by the first digit, the mate of the
+/// first end, and that path is linked into all of `bottoms`, which shrinks as it loses two ends.
+fn single_cycles(tops: &[u64], bottoms: &[u64], tables: &[Vec<u32>], scratch: &mut [u64]) -> u64 {
+    match (tops, bottoms) {
+        ([top], [bottom]) => return top * bottom,
+        // Two pairings of four ends form one cycle unless they are equal.
+        ([a, b, c], [x, y, z]) => return a * (y + z) + b * (x + z) + c * (x + y),
+        _ => {}
+    }
+    let (table, tables) = tables.split_last().expect("a table for each number of paths");
+    let fewer = pairings(tables.len());
+    let (linked, scratch) = scratch.split_at_mut(fewer + 1);
+    let mut cycles = 0;
+    for (alike, ranks) in tops.chunks(fewer).zip(table.chunks(bottoms.len())) {
+        if alike.iter().any(|&ways| ways > 0) {
+            linked.fill(0);
+            for (&rank, ways) in ranks.iter().zip(bottoms) {
+                linked[rank as usize] += ways;
+            }
+            cycles += single_cycles(alike, &linked[..fewer], tables, scratch);
+        }
+    }
+    cycles
+}
+
+/// A swept half, with the moves that it has yet to choose inside the band.
+struct Swept<'a> {
+    half: Half,
+    groups: &'a [Group],
+    choices: Vec<Choice>,
+}
+
+impl Swept<'_> {
+    /// All routes that reach the rim's part of `degrees`, sorted by where they lead.
+    fn routes_to_rim(&self, degrees: Degrees) -> Fallible<Vec<Route<'_>>> {
+        let (mask, mut routes) = (self.half.rim_mask(), Vec::new());
+        for choice in self.choices.iter().filter(|choice| fits(choice.added & mask, degrees)) {
+            let before = (degrees & mask) - (choice.added & mask);
+            let groups = find_run(self.groups, before, |group| group.degrees & mask);
+            routes.try_reserve(groups.len())?;
+            routes.extend(groups.iter().filter_map(|group| choice.route(group, self.half.full)));
+        }
+        routes.sort_unstable_by_key(|route| route.to);
+        Ok(routes)
+    }
+}
+
+/// Counts the tours in which the top half has the degrees `rim` on the rim.
+fn join_rim(
+    [top, bottom]: [&Swept; 2],
+    rim: Degrees,
+    tables: &[Vec<u32>],
+    (tally, moving, [tops, bottoms, scratch]): &mut (Tally, Vec<State>, [Vec<u64>; 3]),
+) -> Fallible<u64> {
+    let bottom_routes = bottom.routes_to_rim(top.half.complement(rim))?;
+    let mut tours = 0;
+    for above in runs(&mut top.routes_to_rim(rim)?, |route| route.to) {
+        let below = find_run(&bottom_routes, top.half.complement(above[0].to), |route| route.to);
+        if below.is_empty() {
+            continue;
+        }
+        // Groups in the join hold so many of the possible pairings that plain arrays beat hashing.
+        let ends = ends_of(above[0].to);
+        let paths = paths_with(ends);
+        for list in [&mut *tops, bottoms, scratch] {
+            refill(list, pairings(paths), 0)?;
+        }
+        for state in tally.gather(above, moving)? {
+            tops[state.pairing.rank(ends)] = state.ways.into();
+        }
+        for state in tally.gather(below, moving)? {
+            bottoms[state.pairing.flipped().rank(ends)] = state.ways.into();
+        }
+        tours += single_cycles(tops, bottoms, &tables[..paths], scratch);
+    }
+    Ok(tours)
+}
+
+/// Adds up the tours over all degrees of the rim.
+fn join(top: &Swept, bottom: &Swept, progress: &mut Progress) -> Fallible<u64> {
+    let half = top.half;
+    let tables = (1..=half.width).map(link_table).collect::<Fallible<Vec<_>>>()?;
+    let mut rims = vec![0];
+    for slot in half.rim() {
+        let degrees = (0..=get(half.full, slot)).map(|degree| put(degree, slot));
+        rims = degrees.flat_map(|degree| rims.iter().map(move |rim| rim + degree)).collect();
+    }
+    rims.retain(|&rim| half.weight(bottom.half, rim) > 0);
+    let jobs = rims.iter().enumerate().inspect(|&(done, _)| {
+        progress.show("joining the halves", done, rims.len());
+    });
+    let tours = in_parallel(jobs, |(_, &rim), scratch| {
+        let tours = join_rim([top, bottom], rim, &tables, scratch)?;
+        Ok(iter::once(half.weight(bottom.half, rim) * tours))
+    })?;
+    Ok(tours.iter().sum())
 }
 
 fn count_tours(board: Board, progress: &mut Progress) -> Fallible<u64> {
@@ -453,15 +608,14 @@ fn count_tours(board: Board, progress: &mut Progress) -> Fallible<u64> {
     if !board.open && squares % 2 == 1 {
         return Ok(0);
     }
-    let (top_rows, bottom_rows) = ((board.height - 2) / 2, (board.height - 1) / 2);
-    let top = sweep(board, top_rows, progress)?;
-    let top_plan = Plan::new(&top, board.band_choices(top_rows, true))?;
-    if board.halves_alike() {
-        return join(board, &top_plan, &top_plan, progress);
-    }
-    let bottom = sweep(board, bottom_rows, progress)?;
-    let bottom_plan = Plan::new(&bottom, board.band_choices(bottom_rows, false))?;
-    join(board, &top_plan, &bottom_plan, progress)
+    let top = Half::new(board, (board.height - 2) / 2);
+    let bottom = Half::new(board, (board.height - 1) / 2);
+    let above = sweep(top, progress)?;
+    let below = if top.rows == bottom.rows { None } else { Some(sweep(bottom, progress)?) };
+    let below = below.as_ref().unwrap_or(&above);
+    let top = Swept { half: top, groups: &above, choices: top.band_choices(true) };
+    let bottom = Swept { half: bottom, groups: below, choices: bottom.band_choices(false) };
+    join(&top, &bottom, progress)
 }
 
 /// A line on stderr, if that is a terminal and the count takes a while. Dropping it wipes the line.
@@ -516,13 +670,13 @@ fn parse(input: &str) -> Result<Board, String> {
         _ => Err(refuse(&format!("{name} must be an integer from 1 to 64"), token)),
     };
     let (rows, cols) = (side("rows", rows)?, side("cols", cols)?);
-    let (open, limit) = match kind {
-        "closed" => (false, 64),
-        "open" => (true, 49),
+    let open = match kind {
+        "closed" => false,
+        "open" => true,
         _ => return Err(refuse("the kind of tour must be closed or open", kind)),
     };
-    if rows * cols > limit {
-        return Err(format!("{kind} tours take at most {limit} squares, not {rows}x{cols}"));
+    if rows * cols > 64 {
+        return Err(format!("{kind} tours take at most 64 squares, not {rows}x{cols}"));
     }
     Ok(Board { width: rows.min(cols), height: rows.max(cols), open })
 }
