@@ -95,14 +95,17 @@ def large_counts(track: Track) -> None:
         ("7 7 open", 82_787_609_160),
         ("7 8 open", 20_666_425_060_328),
         ("8 8 closed", 13_267_364_410_532),
-        ("8 8 open", 9_795_914_085_489_952),
     ]
     counts = [on_input(track, "count_tours", line, f"{count}\n") for line, count in published]
     for count in counts:
         count.bound_seconds = 600
     track.race("count_tours", counts)
-    *_, closed_8x8, open_8x8 = counts
-    target("seconds for 8 8 closed", closed_8x8.seconds, at_most=60)
-    target("MiB for 8 8 closed", closed_8x8.peak_mib, at_most=4096)
+    target("seconds for 8 8 closed", counts[-1].seconds, at_most=60)
+    target("MiB for 8 8 closed", counts[-1].peak_mib, at_most=4096)
+
+    # Open 8x8 takes minutes, so it runs once however many rounds the others get.
+    open_8x8 = on_input(track, "count_tours", "8 8 open", "9795914085489952\n")
+    open_8x8.bound_seconds = 600
+    Track(track.folder, rounds=1).race("count_tours, one run", [open_8x8])
     target("seconds for 8 8 open", open_8x8.seconds, at_most=180)
     target("MiB for 8 8 open", open_8x8.peak_mib, at_most=6144)

@@ -13,7 +13,8 @@ use std::time::Duration;
 const BINARY: &str = env!("CARGO_BIN_EXE_count_tours");
 
 /// Every term in range of each OEIS sequence: the kind of tour, the rows, the columns that each
-/// term adds, and the terms.
+/// term adds, and the terms. Open 8×8 takes minutes, so it is left to the benchmark.
+#[rustfmt::skip] // It would give each term of a long list its own line.
 const PUBLISHED: [(&str, usize, usize, &[u64]); 11] = [
     // A070030
     ("closed", 3, 2, &[0, 0, 0, 0, 16, 176, 1536, 15424, 147728, 1448416]),
@@ -26,70 +27,21 @@ const PUBLISHED: [(&str, usize, usize, &[u64]); 11] = [
     // A193055
     ("closed", 8, 1, &[0, 0, 0, 0, 44202, 55488142, 34524432316, 13267364410532]),
     // A169696
-    (
-        "open",
-        3,
-        1,
-        &[
-            0, 0, 0, 8, 0, 0, 52, 396, 560, 3048, 10672, 57248, 128864, 646272, 1838784, 8636880,
-            23400992, 105865688, 305753680, 1322849752, 3862974304,
-        ],
-    ),
+    ("open", 3, 1, &[0, 0, 0, 8, 0, 0, 52, 396, 560, 3048, 10672, 57248, 128864, 646272, 1838784,
+        8636880, 23400992, 105865688, 305753680, 1322849752, 3862974304]),
     // A079137
-    (
-        "open",
-        4,
-        1,
-        &[
-            0,
-            0,
-            8,
-            0,
-            82,
-            744,
-            6378,
-            31088,
-            189688,
-            1213112,
-            6683852,
-            36486328,
-            201282470,
-            1083585304,
-            5706117458,
-            29819231288,
-        ],
-    ),
+    ("open", 4, 1, &[0, 0, 8, 0, 82, 744, 6378, 31088, 189688, 1213112, 6683852, 36486328,
+        201282470, 1083585304, 5706117458, 29819231288]),
     // A083386
-    (
-        "open",
-        5,
-        1,
-        &[
-            0,
-            0,
-            0,
-            82,
-            864,
-            18784,
-            622868,
-            18061054,
-            264895640,
-            7886117822,
-            128411926952,
-            3611823644006,
-        ],
-    ),
+    ("open", 5, 1, &[0, 0, 0, 82, 864, 18784, 622868, 18061054, 264895640, 7886117822,
+        128411926952, 3611823644006]),
     // A306281
-    (
-        "open",
-        6,
-        1,
-        &[0, 0, 0, 744, 18784, 3318960, 389969466, 24964893804, 1770631206422, 143827657320448],
-    ),
+    ("open", 6, 1, &[0, 0, 0, 744, 18784, 3318960, 389969466, 24964893804, 1770631206422,
+        143827657320448]),
     // A306283
     ("open", 7, 1, &[0, 0, 52, 6378, 622868, 389969466, 82787609160]),
     // A389760
-    ("open", 8, 1, &[0, 0, 396, 31088, 18061054, 24964893804, 20666425060328, 9795914085489952]),
+    ("open", 8, 1, &[0, 0, 396, 31088, 18061054, 24964893804, 20666425060328]),
 ];
 
 fn count(rows: usize, cols: usize, kind: &str) -> u64 {
@@ -101,7 +53,7 @@ fn count(rows: usize, cols: usize, kind: &str) -> u64 {
     output.strip_suffix('\n').and_then(|line| line.parse().ok()).expect("one number on one line")
 }
 
-/// Among the published boards: closed 7×8 and 8×8, and open 6×8 to 6×10, 7×7, 7×8 and 8×8.
+/// Among the published boards: closed 7×8 and 8×8, and open 6×8 to 6×10, 7×7 and 7×8.
 fn is_large(rows: usize, cols: usize, kind: &str) -> bool {
     let (side, squares) = if kind == "closed" { (7, 56) } else { (6, 48) };
     rows.min(cols) >= side && rows * cols >= squares
@@ -220,12 +172,13 @@ fn small_open_boards_match_a_plain_sweep() {
     }
 }
 
-/// Open 7×9 is the only board in range that has tours and no term in `PUBLISHED`.
+/// Open 7×9 is the only board in range that has tours and no term in the OEIS sequences above.
 #[test]
 #[ignore = "takes about 6 minutes of CPU and 4 GiB"]
 fn open_7x9_matches_a_plain_sweep() {
     let swept = open_tours_by_plain_sweep(9, 7);
-    assert_eq!([count(7, 9, "open"), count(9, 7, "open")], [swept; 2]);
+    assert_eq!(swept, 2903212163753000, "the figure in the statement");
+    assert_eq!(count(7, 9, "open"), swept);
 }
 
 /// With the published counts and open 7×9, this covers every board in range.

@@ -18,15 +18,15 @@
 //! the longer. Closed 8×8 stores 18.5 million states of 12 bytes, and open 8×8 stores 289 million.
 //!
 //! Verified: every board in range against the OEIS or a theorem that rules tours out, except open
-//! 7×9, which is checked by a plain sweep of the whole board. Small boards also match a search that
-//! walks every tour.
+//! 7×9, which matches a plain sweep of the whole board. Small boards also match a search that walks
+//! every tour.
 
 use std::collections::TryReserveError;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use std::{hint, iter, mem, thread};
+use std::{array, hint, iter, mem, thread};
 
 /// Every list that can grow large reserves its room first, so that a lack of memory is an error.
 type Fallible<T> = Result<T, TryReserveError>;
@@ -72,6 +72,11 @@ fn count(ends: Ends) -> usize {
     (ends.wrapping_mul(ALL_ENDS) >> 60) as usize
 }
 
+/// 1 if a path ends at `slot`, and 0 if not.
+fn is_end(ends: Ends, slot: Slot) -> usize {
+    if slot == HUB { count(ends) % 2 } else { get(ends.into(), slot) }
+}
+
 /// The lowest of the ends, or `HUB` if there is none.
 fn lowest(ends: Ends) -> Slot {
     ends.trailing_zeros() as Slot / 4
@@ -86,38 +91,24 @@ fn pairings(paths: usize) -> usize {
     (0..paths).map(|path| 2 * path + 1).product()
 }
 
-/// The paths so far. One between the squares in slots `a` and `b` is stored as `a ^ b` in both, and
+/// The paths so far. One between the squares in slots `a` and `b` has the code `a ^ b` in both, and
 /// any other slot holds 0. The hub needs no slot: its path leads to the only end that holds 0.
 #[derive(Clone, Copy)]
 struct Pairing(u64);
 
-/// `PATH[a][b]` is the pairing with just that path. The table saves `link` shifts and branches.
-static PATH: [[u64; HUB + 1]; HUB + 1] = {
-    let (mut words, mut index) = ([[0; HUB + 1]; HUB + 1], 0);
-    while index < HUB * HUB {
-        let (a, b) = (index / HUB, index % HUB);
-        words[a][b] = (a ^ b) as u64 * (1 << (4 * a) | 1 << (4 * b));
-        index += 1;
-    }
-    words
-};
-
 impl Pairing {
-    /// The other end of the path at `slot`. An untouched square is its own mate.
-    fn mate(self, ends: Ends, slot: Slot) -> Slot {
+    /// The word with just the path between `a` and `b`.
+    fn path(a: Slot, b: Slot) -> u64 {
+        if a == HUB || b == HUB { 0 } else { (a ^ b) as u64 * (1 << (4 * a) | 1 << (4 * b)) }
+    }
+
+    /// The four bits in `slot`. The hub has none, so its code is the slot of its mate.
+    fn code(self, ends: Ends, slot: Slot) -> usize {
         let word = self.0;
         if slot == HUB {
-            return lowest(ends & !(word | word >> 1 | word >> 2 | word >> 3));
+            return lowest(ends & !(word | word >> 1 | word >> 2 | word >> 3)) % 16;
         }
-        let stored = (word >> (4 * slot) & 15) as Slot;
-        let if_zero = if ends >> (4 * slot) & 1 == 1 { HUB } else { slot };
-        if stored == 0 { if_zero } else { slot ^ stored }
-    }
-
-    /// Joins the path that ends at `a` to the one that ends at `b`, unless that closes a cycle.
-    fn link(self, ends: Ends, a: Slot, b: Slot) -> Option<Self> {
-        let (far_a, far_b) = (self.mate(ends, a), self.mate(ends, b));
-        (far_a != b).then(|| Self(self.0 ^ PATH[a][far_a] ^ PATH[b][far_b] ^ PATH[far_a][far_b]))
+        (word >> (4 * slot) & 15) as usize
     }
 
     /// The same paths, as the other half names their ends. Exchanging the rows keeps each `a ^ b`.
@@ -128,13 +119,13 @@ impl Pairing {
     /// Numbers the pairings of `ends` from 0, in mixed radix. The first digit says which of the
     /// others is the mate of the first end (the hub, if a path ends there), and so on for the rest.
     fn rank(self, mut ends: Ends) -> usize {
-        let (mut rank, mut from_hub) = (0, count(ends) % 2 == 1);
+        let (mut rank, mut from_hub) = (0, is_end(ends, HUB) == 1);
         while ends != 0 {
             let first = if mem::take(&mut from_hub) { HUB } else { lowest(ends) };
-            let mate = 1 << (4 * self.mate(ends, first));
+            let second = 1 << (4 * mate(first, self.code(ends, first)));
             ends -= put(1, first) as Ends;
-            rank = rank * count(ends) + count(ends & (mate - 1));
-            ends -= mate;
+            rank = rank * count(ends) + count(ends & (second - 1));
+            ends -= second;
         }
         rank
     }
@@ -145,11 +136,16 @@ impl Pairing {
             return visit(self);
         }
         let first = lowest(ends);
-        for mate in (first + 1..HUB).filter(|mate| ends >> (4 * mate) & 1 == 1) {
-            let rest = ends - (put(1, first) + put(1, mate)) as Ends;
-            Self(self.0 | PATH[first][mate]).for_each_completion(rest, visit);
+        for second in (first + 1..HUB).filter(|&slot| is_end(ends, slot) == 1) {
+            let rest = ends - (put(1, first) + put(1, second)) as Ends;
+            Self(self.0 | Self::path(first, second)).for_each_completion(rest, visit);
         }
     }
+}
+
+/// The other end of the path that ends at `slot`, given the code there.
+fn mate(slot: Slot, code: usize) -> Slot {
+    if code == 0 && slot != HUB { HUB } else { (slot ^ code) % 16 }
 }
 
 /// A pairing, and how many sets of moves lead to it, which fits 32 bits on every board in range.
@@ -159,6 +155,55 @@ impl Pairing {
 struct State {
     pairing: Pairing,
     ways: u32,
+}
+
+/// A move that joins the path at `a` to the path at `b`. Most of the time goes into making moves,
+/// so the effect on a pairing is worked out once, for all codes that the two slots can hold.
+struct Link {
+    a: Slot,
+    b: Slot,
+    /// The bits to flip, by whether a path ends at `a` and at `b`, and then by their codes.
+    changes: [[u64; 256]; 4],
+}
+
+impl Link {
+    const CLOSES_CYCLE: u64 = u64::MAX;
+
+    fn new(a: Slot, b: Slot) -> Arc<Self> {
+        // An untouched square is a path of no moves, and so its own far end.
+        let far = |slot, is_end, code| if is_end == 1 { mate(slot, code) } else { slot };
+        let change = |ends, codes| {
+            let (far_a, far_b) = (far(a, ends / 2, codes / 16), far(b, ends % 2, codes % 16));
+            let old = Pairing::path(a, far_a) ^ Pairing::path(b, far_b);
+            if far_a == b { Self::CLOSES_CYCLE } else { old ^ Pairing::path(far_a, far_b) }
+        };
+        let changes = array::from_fn(|ends| array::from_fn(|codes| change(ends, codes)));
+        Arc::new(Self { a, b, changes })
+    }
+
+    /// The move as a function on the pairings of `ends`. It gives `None` if a cycle closes.
+    fn on(&self, ends: Ends) -> impl Fn(Pairing) -> Option<Pairing> + '_ {
+        let Self { a, b, .. } = *self;
+        let changes = &self.changes[2 * is_end(ends, a) + is_end(ends, b)];
+        move |pairing| {
+            let change = changes[16 * pairing.code(ends, a) + pairing.code(ends, b)];
+            (change != Self::CLOSES_CYCLE).then_some(Pairing(pairing.0 ^ change))
+        }
+    }
+
+    /// Makes the move in all states, drops those in which a cycle closes, and updates `ends`.
+    fn apply(&self, ends: &mut Ends, states: &mut Vec<State>) {
+        let (link, list, mut kept) = (self.on(*ends), &mut states[..], 0);
+        // Unlike `retain`, this loop has no branch on cycles, which the processor cannot predict.
+        for index in 0..list.len() {
+            let State { pairing, ways } = list[index];
+            let linked = link(pairing);
+            list[kept] = State { pairing: linked.unwrap_or(pairing), ways };
+            kept += usize::from(linked.is_some());
+        }
+        states.truncate(kept);
+        *ends ^= (put(1, self.a) ^ put(1, self.b)) as Ends;
+    }
 }
 
 /// All states with one set of degrees.
@@ -173,8 +218,8 @@ struct Choice {
     /// The slot of the square that the moves complete, and the degree that it must have before.
     completes: Option<(Slot, usize)>,
     added: Degrees,
-    /// The paths to join, by their ends. Here the hub is `HUB` for either colour.
-    links: Vec<(Slot, Slot)>,
+    /// The moves themselves. A link calls the hub `HUB` for either colour.
+    links: Vec<Arc<Link>>,
 }
 
 /// Says that a group, by a choice, reaches the degrees `to`.
@@ -232,18 +277,17 @@ impl Tally {
         refill(&mut self.table, (4 * most).next_power_of_two(), Self::VACANT)?;
         self.states.clear();
         self.states.try_reserve(most)?;
+        // The groups lie all over the memory. Reading a little of each first overlaps the waits.
+        for route in routes {
+            let samples = route.from.states.iter().step_by(5).take(32);
+            hint::black_box(samples.fold(0, |all, state| all | state.ways));
+        }
         for Route { from, choice, .. } in routes {
             moving.clear();
             moving.try_reserve(from.states.len())?;
             moving.extend_from_slice(&from.states);
             let mut ends = ends_of(from.degrees);
-            // One pass for each link keeps the inner loop short and its branches predictable.
-            for &(a, b) in &choice.links {
-                moving.retain_mut(|state| {
-                    state.pairing.link(ends, a, b).map(|linked| state.pairing = linked).is_some()
-                });
-                ends ^= (put(1, a) ^ put(1, b)) as Ends;
-            }
+            choice.links.iter().for_each(|link| link.apply(&mut ends, moving));
             moving.iter().for_each(|&state| self.add(state));
         }
         Ok(&self.states)
@@ -368,9 +412,9 @@ impl Half {
         let mut choices = vec![choice(2, 0, vec![])];
         for (index, &a) in ahead.iter().enumerate() {
             // If `a` inherits `slot`, the path's end stays in place and this link changes nothing.
-            choices.push(choice(1, put(1, a), vec![(slot, a.min(HUB))]));
+            choices.push(choice(1, put(1, a), vec![Link::new(slot, a.min(HUB))]));
             for &b in &ahead[..index] {
-                choices.push(choice(0, put(1, a) + put(1, b), vec![(b, a.min(HUB))]));
+                choices.push(choice(0, put(1, a) + put(1, b), vec![Link::new(b, a.min(HUB))]));
             }
         }
         choices
@@ -387,9 +431,10 @@ impl Half {
             let across = self.columns_at(2, col).filter(inward).map(|to| self.slot(0, to));
             let near = self.slot(1, col);
             for to in across.chain([hub_slot(1, col)]) {
+                let link = Link::new(near, to.min(HUB));
                 for mut choice in choices.clone() {
                     choice.added += put(1, near) + put(1, to);
-                    choice.links.push((near, to.min(HUB)));
+                    choice.links.push(link.clone());
                     choices.extend(fits(choice.added, self.full).then_some(choice));
                 }
             }
@@ -397,11 +442,12 @@ impl Half {
         choices
     }
 
-    /// The hub's slots and those of the band's two outer columns on each side. The join takes one
-    /// set of their degrees at a time, and each symmetry maps such a set to another.
+    /// The rim: the hub's slots and those of the band's two outer columns on each side. The join
+    /// plans the routes for one set of their degrees at a time, which bounds its memory, and each
+    /// symmetry maps such a set to another.
     fn rim(self) -> impl Iterator<Item = Slot> {
         let outer = (0..self.width).filter(move |&col| col < 2 || col + 2 >= self.width);
-        outer.flat_map(|col| [col, 8 + col]).chain([HUB, HUB + 1])
+        [HUB, HUB + 1].into_iter().chain(outer.flat_map(|col| [col, 8 + col]))
     }
 
     fn rim_mask(self) -> Degrees {
@@ -486,14 +532,16 @@ fn sweep(half: Half, progress: &mut Progress) -> Fallible<Vec<Group>> {
 fn link_table(paths: usize) -> Fallible<Vec<u32>> {
     let (ends, cycle) = (ALL_ENDS >> (64 - 8 * paths), pairings(paths - 1));
     let mut table = Vec::new();
-    table.try_reserve_exact((2 * paths - 1) * pairings(paths))?;
-    for other in 1..2 * paths {
-        let rest = ends - (put(1, 0) + put(1, other)) as Ends;
+    refill(&mut table, (2 * paths - 1) * pairings(paths), 0)?;
+    in_parallel(table.chunks_mut(pairings(paths)).zip(1..), |(row, other), (): &mut ()| {
+        let (link, rest) = (Link::new(0, other), ends - (put(1, 0) + put(1, other)) as Ends);
+        let (link, mut index) = (link.on(ends), 0);
         Pairing(0).for_each_completion(ends, &mut |pairing| {
-            let linked = pairing.link(ends, 0, other);
-            table.push(linked.map_or(cycle, |linked| linked.rank(rest)) as u32);
+            row[index] = link(pairing).map_or(cycle, |linked| linked.rank(rest)) as u32;
+            index += 1;
         });
-    }
+        Ok(iter::empty::<()>())
+    })?;
     Ok(table)
 }
 
