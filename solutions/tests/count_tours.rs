@@ -45,7 +45,7 @@ const PUBLISHED: [(&str, usize, usize, &[u64]); 11] = [
 ];
 
 fn count(rows: usize, cols: usize, kind: &str) -> u64 {
-    // The largest boards need longer than `answer` waits.
+    // On a slow machine, open 7×9 needs longer than `answer` waits.
     let mut command = Command::new(BINARY);
     command.write_stdin(format!("{rows} {cols} {kind}\n")).timeout(Duration::from_secs(3600));
     let run = command.assert().success().stderr("");
@@ -83,7 +83,7 @@ fn small_boards_match_published_counts() {
 }
 
 #[test]
-#[ignore = "takes about 8 minutes of CPU and 4 GiB"]
+#[ignore = "takes about a minute of CPU and 450 MiB"]
 fn large_boards_match_published_counts() {
     check_published(true);
 }
@@ -174,14 +174,14 @@ fn small_open_boards_match_a_plain_sweep() {
 
 /// Open 7×9 is the only board in range that has tours and no term in the OEIS sequences above.
 #[test]
-#[ignore = "takes about 6 minutes of CPU and 4 GiB"]
+#[ignore = "takes about 7 minutes of CPU and 4.1 GiB"]
 fn open_7x9_matches_a_plain_sweep() {
     let swept = open_tours_by_plain_sweep(9, 7);
     assert_eq!(swept, 2903212163753000, "the figure in the statement");
     assert_eq!(count(7, 9, "open"), swept);
 }
 
-/// With the published counts and open 7×9, this covers every board in range.
+/// With the published counts and open 7×9, this covers every board in range but open 8×8.
 #[test]
 fn boards_that_a_theorem_rules_out_have_no_tours() {
     for (rows, cols) in boards_up_to(64) {

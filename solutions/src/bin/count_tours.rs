@@ -172,12 +172,12 @@ impl Link {
     fn new(a: Slot, b: Slot) -> Arc<Self> {
         // An untouched square is a path of no moves, and so its own far end.
         let far = |slot, is_end, code| if is_end == 1 { mate(slot, code) } else { slot };
-        let change = |ends, codes| {
-            let (far_a, far_b) = (far(a, ends / 2, codes / 16), far(b, ends % 2, codes % 16));
+        let change = |flags, codes| {
+            let (far_a, far_b) = (far(a, flags / 2, codes / 16), far(b, flags % 2, codes % 16));
             let old = Pairing::path(a, far_a) ^ Pairing::path(b, far_b);
             if far_a == b { Self::CLOSES_CYCLE } else { old ^ Pairing::path(far_a, far_b) }
         };
-        let changes = array::from_fn(|ends| array::from_fn(|codes| change(ends, codes)));
+        let changes = array::from_fn(|flags| array::from_fn(|codes| change(flags, codes)));
         Arc::new(Self { a, b, changes })
     }
 
@@ -277,7 +277,8 @@ impl Tally {
         refill(&mut self.table, (4 * most).next_power_of_two(), Self::VACANT)?;
         self.states.clear();
         self.states.try_reserve(most)?;
-        // The groups lie all over the memory. Reading a little of each first overlaps the waits.
+        // The groups are scattered in memory. Touching the first cache lines of all of them up
+        // front lets the cache misses overlap.
         for route in routes {
             let samples = route.from.states.iter().step_by(5).take(32);
             hint::black_box(samples.fold(0, |all, state| all | state.ways));
