@@ -9,6 +9,7 @@ mod companion;
 mod compare;
 mod console;
 mod folder;
+mod generate;
 mod import;
 mod judge;
 mod model;
@@ -25,6 +26,7 @@ mod stress;
 mod suite;
 mod task;
 mod text;
+mod verify;
 mod workspace;
 
 use model::Outcome;

@@ -8,6 +8,8 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
+    /// Every case is accepted, but the score is below the full mark.
+    Partial,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -21,9 +23,23 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The ways in which a solution can fail a case.
+    pub const FAILURES: [Self; 5] = [
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+    ];
+
+    pub fn is_solutions_failure(self) -> bool {
+        self.outcome() == Outcome::SolutionFailed
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
+            Self::Partial => "PARTIAL",
             Self::WrongAnswer => "WA",
             Self::TimeLimit => "TLE",
             Self::MemoryLimit => "MLE",
@@ -42,7 +58,8 @@ impl Verdict {
             // A case is skipped only after a failure, which sets the outcome.
             Self::Accepted | Self::Skipped => Outcome::Success,
             Self::JudgeError | Self::Unchecked | Self::NoCases => Outcome::Error,
-            Self::WrongAnswer
+            Self::Partial
+            | Self::WrongAnswer
             | Self::TimeLimit
             | Self::MemoryLimit
             | Self::OutputLimit
@@ -124,4 +141,9 @@ pub fn display_duration(time: Duration) -> String {
         seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
         seconds => format!("{} s", (seconds * 100.0).round() / 100.0),
     }
+}
+
+/// A score with at most six decimals: `30`, `33.333333`.
+pub fn display_score(score: f64) -> String {
+    format!("{:.6}", score + 0.0).trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -93,6 +93,32 @@ impl<'a> Pattern<'a> {
     }
 }
 
+/// Whether a glob of a Kattis package matches a path or one of its folders. `*` stays within one
+/// part, and braces list choices.
+pub fn matches_path(glob: &str, path: &str) -> bool {
+    const MOST_CHOICES: usize = 10_000;
+    let options =
+        glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    let mut paths: Vec<_> = path.match_indices('/').map(|(end, _)| &path[..end]).collect();
+    paths.push(path);
+    let mut pending = vec![glob.to_owned()];
+    for _ in 0..MOST_CHOICES {
+        let Some(glob) = pending.pop() else { break };
+        match glob.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)))
+        {
+            Some(((before, choices), after)) => pending
+                .extend(choices.split(',').map(|choice| [before, choice.trim(), after].concat())),
+            None if glob::Pattern::new(&glob)
+                .is_ok_and(|glob| paths.iter().any(|path| glob.matches_with(path, options))) =>
+            {
+                return true;
+            }
+            None => {}
+        }
+    }
+    false
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

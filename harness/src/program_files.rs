@@ -5,7 +5,7 @@ use crate::names::is_hidden;
 use crate::settings::{Language, Languages};
 use crate::text::encoding;
 use anyhow::{Result, bail};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 /// A folder with one of these scripts builds and runs itself, as Kattis packages allow.
@@ -57,7 +57,7 @@ pub fn with_library(program: &Path, languages: &Languages) -> Result<BTreeSet<Pa
     Ok(files)
 }
 
-fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     let files = cases::walk(path, |name| is_hidden(name) || name == "__pycache__");
     if let Some(error) = files.unreadable.into_iter().find_map(|case| case.error) {
         bail!("{error}");
@@ -103,4 +103,11 @@ pub fn resolved(folder: &Path, path: &str) -> PathBuf {
         }
     }
     resolved
+}
+
+/// Puts each constant's value in the place of its `{{NAME}}`.
+pub fn fill_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
+    constants
+        .iter()
+        .fold(text.into(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
 }

@@ -19,9 +19,11 @@ pub fn builder(workspace: &Workspace) -> Builder<'_> {
     Builder::new(&workspace.root, workspace.exists, &workspace.languages)
 }
 
-pub fn solution_target(workspace: &Workspace, source: &Path, options: BuildOptions) -> Target {
+pub fn solution_target(workspace: &Workspace, source: &Path, options: &BuildOptions) -> Target {
     Target {
         is_solution: true,
+        shows_warnings: true,
+        include: options.include.clone(),
         debug: options.debug,
         memory: options.limits.memory,
         stack: options.limits.stack(),
@@ -32,20 +34,27 @@ pub fn solution_target(workspace: &Workspace, source: &Path, options: BuildOptio
 }
 
 /// A jury program is built plainly, even when the solution has debug checks or crates.
-pub fn jury_target(source: &Path, options: BuildOptions) -> Target {
+pub fn jury_target(source: &Path, options: &BuildOptions) -> Target {
     let os::Limits { memory, stack, .. } = options.limits.for_jury();
-    Target { source: source.into(), edition: options.edition, memory, stack, ..Target::default() }
+    Target {
+        source: source.into(),
+        edition: options.edition,
+        constants: options.constants.clone(),
+        memory,
+        stack,
+        ..Target::default()
+    }
 }
 
 /// The checkers and the interactor.
 pub fn grader_targets(task: &Task) -> impl Iterator<Item = Target> {
-    task.grader.programs().map(|source| jury_target(source, task.build))
+    task.grader.programs().map(|source| jury_target(source, &task.build))
 }
 
 /// All that has to be built to judge the solution.
 pub fn targets(workspace: &Workspace, task: &Task, solution: &Solution) -> Vec<Target> {
     let own = match solution {
-        Solution::Source(source) => Some(solution_target(workspace, source, task.build)),
+        Solution::Source(source) => Some(solution_target(workspace, source, &task.build)),
         Solution::Command(_) => None,
     };
     own.into_iter().chain(grader_targets(task)).collect()
@@ -77,7 +86,8 @@ impl Programs {
             },
             |index, result| {
                 // Warnings about a jury program are seldom the user's to mend.
-                if let Some(built) = result.as_ref().ok().filter(|_| targets[index].is_solution) {
+                if let Some(built) = result.as_ref().ok().filter(|_| targets[index].shows_warnings)
+                {
                     progress.suspend(|| show_warnings(&built.warnings));
                 }
                 built.insert(targets[index].clone(), result);
@@ -114,7 +124,7 @@ impl Programs {
         let program = match solution {
             Solution::Command(words) => build::command(words).map_err(Refusal::from),
             Solution::Source(source) => self
-                .solution(&solution_target(workspace, source, task.build))
+                .solution(&solution_target(workspace, source, &task.build))
                 .map(|built| built.program.clone()),
         };
         self.judge_of(task, program)
@@ -130,7 +140,7 @@ impl Programs {
             task.grader.checkers().iter().map(|source| (Role::Checker, source.as_path()));
         let interactor = task.grader.interactor().map(|source| (Role::Interactor, source));
         let built = |(role, source)| {
-            Ok((source, self.jury_program(role, &jury_target(source, task.build))?))
+            Ok((source, self.jury_program(role, &jury_target(source, &task.build))?))
         };
         let jury = checkers.chain(interactor).map(built).collect::<Result<_>>()?;
         Ok(Judge::new(task, solution?, jury))

@@ -14,6 +14,7 @@ pub const COMPILER_LIMITS: Limits = Limits {
     memory: Bytes::mib(4096),
     stack: Bytes::mib(64),
     output: Bytes::mib(256),
+    file_size: None,
 };
 
 const ROOM_FOR_A_BUILD: Bytes = Bytes::mib(8);

@@ -1,75 +1,112 @@
-//! A program that is a whole folder, as Kattis packages allow for validators.
+//! A program that is a whole folder, as packages allow.
 
-use super::Target;
-use super::{Recipe, Word};
-use crate::program_files::has_scripts;
+use super::{Recipe, Target, Word};
+use crate::program_files::{self, has_scripts};
 use crate::settings::{Language, Languages};
 use crate::text::display_path;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
 
 /// Builds in a copy, so that the package stays as it is. A zip may have lost the scripts' modes.
-const BUILD_BY_SCRIPT: &str = r#"cp -RL "$0/." "$1" && cd "$1" && chmod -R u+rwx . && if [ -f build ]; then ./build; fi && chmod u+x run"#;
+const BUILD_BY_SCRIPT: &str = r#"cp -RL "$0/." "$1" && cd "$1" && chmod -R u+rwx . && if [ -f build ]; then ./build; fi && test -f run && chmod u+x run"#;
+/// A `run` script needs no `#!` line, and only a shell runs such a file.
+const RUN_SCRIPT: &str = r#"exec "$0" "$@""#;
 
 pub fn recipe(target: &Target, base: &Path, languages: &Languages) -> Result<Recipe> {
     let folder = &target.source;
-    let mut files: Vec<PathBuf> = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let entry = entry.with_context(|| format!("cannot read {}", display_path(folder)))?;
-        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
-    }
+    let files = program_files::files_under(folder)?;
     if has_scripts(folder) {
-        let script = ["sh", "-c", BUILD_BY_SCRIPT].map(Word::literal);
+        let script = |body| ["sh", "-c", body].map(Word::literal);
         return Ok(Recipe {
             sources: files,
             folder: base.into(),
-            build: script
-                .into_iter()
-                .chain([Word::literal(folder), Word::parse("{dir}", &[])])
-                .collect(),
-            run: vec![Word::parse("{dir}/run", &[])],
+            build: [
+                &script(BUILD_BY_SCRIPT)[..],
+                &[Word::literal(folder), Word::parse("{dir}", &[])],
+            ]
+            .concat(),
+            run: [&script(RUN_SCRIPT)[..], &[Word::parse("{dir}/run", &[])]].concat(),
             self_contained: true,
+            runs_among_its_build: true,
             ..Recipe::default()
         });
     }
 
     let mut sources = files.clone();
     sources.retain(|file| file.parent() == Some(folder) && languages.of(file).is_some());
-    let Some(language) = sources.first().and_then(|source| languages.of(source)) else {
+    let language = language_of(folder, &sources, &files, languages)?;
+    if !language.compiles_folder && !language.has_headers() {
+        sources = vec![entry_point(target, sources, languages)?];
+    }
+    let mut recipe = Recipe::new(language, target, sources, base)?;
+    let data = files.into_iter().filter(|file| !language.owns(file));
+    recipe.data = data
+        .filter_map(|file| Some((file.clone(), file.strip_prefix(folder).ok()?.into())))
+        .collect();
+    Ok(recipe)
+}
+
+fn language_of<'a>(
+    folder: &Path,
+    sources: &[PathBuf],
+    files: &[PathBuf],
+    languages: &'a Languages,
+) -> Result<&'a Language> {
+    let mut all = sources.iter().filter_map(|source| Some((source, languages.of(source)?)));
+    // C and C++ sources can be linked together, by the compiler for C++, which knows more headers.
+    let Some((first, language)) =
+        all.clone().max_by_key(|(_, language)| language.header_extensions.len())
+    else {
+        let reason = files.iter().find_map(|file| languages.not_set_up(file));
         bail!(
-            "{} is a folder with no source file and no `run` script; name a file",
-            display_path(folder)
+            "{}",
+            reason.unwrap_or(format!(
+                "{} is a folder with no source file and no `run` script; name a file",
+                display_path(folder)
+            ))
         );
     };
-    // C and C++ sources can be linked together; sources in any other two languages cannot.
-    let is_foreign =
-        |own: &&Language| *own != language && !(own.has_headers() && language.has_headers());
-    if let Some(other) =
-        sources.iter().find(|source| languages.of(source).filter(is_foreign).is_some())
-    {
-        bail!(
+    match all.find(|(_, own)| *own != language && !(own.has_headers() && language.has_headers())) {
+        None => Ok(language),
+        Some((other, _)) => bail!(
             "{} is built as one program, but {} and {} are in different languages; name one file",
             display_path(folder),
-            display_path(&sources[0]),
+            display_path(first),
             display_path(other)
-        );
+        ),
     }
-    if sources.len() > 1 && !language.has_headers() {
-        sources.retain(|file| {
-            file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__")
+}
+
+pub fn is_main(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+}
+
+/// The source that is named, or is called `main`, or that no other one imports.
+fn entry_point(
+    target: &Target,
+    mut sources: Vec<PathBuf>,
+    languages: &Languages,
+) -> Result<PathBuf> {
+    let folder = &target.source;
+    if let Some(entry) = &target.entry {
+        let named = sources.into_iter().find(|source| source.ends_with(entry));
+        return named.with_context(|| {
+            format!("{} lacks its entry point {}", display_path(folder), display_path(entry))
         });
-        ensure!(
-            sources.len() == 1,
-            "{} has several sources; name the one to start `main`",
-            display_path(folder)
-        );
     }
-    let is_one_unit = sources.len() == 1;
-    let mut recipe = Recipe::new(language, target, sources, base)?;
-    if !is_one_unit {
-        // The compiler lists the headers of the last unit only.
-        recipe.sources = files;
+    if sources.iter().any(|source| is_main(source)) {
+        sources.retain(|source| is_main(source));
     }
-    Ok(recipe)
+    for source in sources.clone() {
+        if sources.len() > 1 && sources.contains(&source) {
+            let imported = program_files::all(&source, folder, languages)?;
+            sources.retain(|other| {
+                *other == source || !imported.contains(other) && !other.ends_with("__init__.py")
+            });
+        }
+    }
+    match &sources[..] {
+        [only] => Ok(only.clone()),
+        _ => bail!("{} has several sources; name the one to start `main`", display_path(folder)),
+    }
 }

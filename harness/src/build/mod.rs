@@ -14,6 +14,7 @@ mod precompiled;
 mod preprocessor;
 mod read_log;
 mod recipe;
+mod staging;
 mod toolchain;
 mod word;
 
@@ -30,6 +31,7 @@ use cache::Cache;
 use compile::Compiled;
 use depfile::Reads;
 use recipe::Recipe;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use toolchain::Toolchains;
@@ -39,7 +41,13 @@ use word::{BINARY, Word};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     pub source: PathBuf,
+    /// The source to start, in a folder.
+    pub entry: Option<PathBuf>,
     pub is_solution: bool,
+    pub shows_warnings: bool,
+    /// What the problem's package adds: files by language, and the values of `{{NAME}}`.
+    pub include: Option<PathBuf>,
+    pub constants: BTreeMap<String, String>,
     pub edition: Edition,
     pub debug: bool,
     /// Build without optimisation, so that a debugger sees every variable.
@@ -98,9 +106,39 @@ impl<'a> Builder<'a> {
         target: &Target,
         announce: &dyn Fn(String),
     ) -> Result<Built, BuildError> {
+        let name = display_path(target.copy_of.as_ref().unwrap_or(&target.source));
+        target.source.metadata().with_context(|| format!("cannot read {name}"))?;
+        let Some(staged) = staging::stage(target, self.languages)? else {
+            return self.build_as_it_is(runner, target, &name, announce);
+        };
+        // Messages and lists of files name the original, and what the package adds is no part of it.
+        let [stage, home] = [&staged, target].map(|one| {
+            if one.source.is_dir() {
+                &one.source
+            } else {
+                one.source.parent().unwrap_or(&one.source)
+            }
+        });
+        let mut built =
+            self.build_as_it_is(runner, &staged, &name, announce).map_err(|error| match error {
+                BuildError::Compile(said) => BuildError::Compile(
+                    said.replace(&*stage.to_string_lossy(), &display_path(home)),
+                ),
+                other => other,
+            })?;
+        built.reads.files.retain(|file| !file.starts_with(stage));
+        Ok(built)
+    }
+
+    fn build_as_it_is(
+        &self,
+        runner: &mut Runner,
+        target: &Target,
+        name: &str,
+        announce: &dyn Fn(String),
+    ) -> Result<Built, BuildError> {
         let source = &target.source;
-        let metadata =
-            source.metadata().with_context(|| format!("cannot read {}", display_path(source)))?;
+        let metadata = source.metadata()?;
         let recipe = match self.languages.of(source) {
             _ if metadata.is_dir() => folder::recipe(target, self.base, self.languages)?,
             _ if !metadata.is_file() => {
@@ -112,10 +150,9 @@ impl<'a> Builder<'a> {
                 Recipe::ready(source, self.base)
             }
         };
-        let name = display_path(target.copy_of.as_ref().unwrap_or(source));
         let Compiled { output, reads, warnings } = match recipe.build.is_empty() {
             true => Compiled { reads: Reads::of(recipe.sources.clone()), ..Compiled::default() },
-            false => self.compile_if_changed(runner, &recipe, &name, announce)?,
+            false => self.compile_if_changed(runner, &recipe, name, announce)?,
         };
         let mut program = recipe.program(&output)?;
         if target.debug {

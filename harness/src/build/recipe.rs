@@ -7,6 +7,7 @@ use super::{BINARY, Target, Word};
 use crate::model::Bytes;
 use crate::os::Program;
 use crate::process::find_executable;
+use crate::program_files;
 use crate::settings::Language;
 use crate::text::display_path;
 use anyhow::{Context, Result};
@@ -32,6 +33,10 @@ pub struct Recipe {
     pub renamed: Vec<(PathBuf, PathBuf)>,
     /// The headers that are worth precompiling.
     pub large_headers: Vec<String>,
+    /// Each file that the program finds in its working directory, with its name there.
+    pub data: Vec<(PathBuf, PathBuf)>,
+    /// Its working directory holds all that its build left.
+    pub runs_among_its_build: bool,
     /// A lone copy, built as a judge would build it.
     pub is_copy: bool,
 }
@@ -107,6 +112,8 @@ impl Recipe {
             version_flag: language.version_flag.clone(),
             self_contained: language.self_contained,
             package: None,
+            data: Vec::new(),
+            runs_among_its_build: false,
             renamed: classes.files.clone(),
             large_headers: language.large_headers.clone(),
             is_copy: target.copy_of.is_some(),
@@ -163,7 +170,19 @@ impl Recipe {
     }
 
     pub fn program(&self, output: &Path) -> Result<Program> {
-        self.resolve(Program::new(self.run.iter().filter_map(|word| word.fill(output))), "run")
+        let mut files = self.data.clone();
+        if self.runs_among_its_build {
+            let built = program_files::files_under(output)?.into_iter();
+            files.extend(
+                built.filter_map(|file| {
+                    Some((file.clone(), file.strip_prefix(output).ok()?.into()))
+                }),
+            );
+        }
+        self.resolve(
+            Program { files, ..Program::new(self.run.iter().filter_map(|word| word.fill(output))) },
+            "run",
+        )
     }
 
     fn resolve(&self, mut program: Program, verb: &str) -> Result<Program> {

@@ -7,6 +7,6 @@ mod unpaired;
 mod walk;
 
 pub use layouts::without_layout;
-pub use pairing::{Pairing, orphan, pair};
+pub use pairing::{Pairing, expected_path, orphan, pair};
 pub use unpaired::case_like_files;
 pub use walk::{Files, relative, visible_entries, walk};

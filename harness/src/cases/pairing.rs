@@ -62,6 +62,32 @@ pub fn pair(folder: &Path, files: Files) -> Pairing {
     Pairing { cases, leftovers }
 }
 
+/// Where the expected file of a lone input belongs, in that input's layout.
+pub fn expected_path(folder: &Path, input: &Path) -> Option<PathBuf> {
+    let name = relative(folder, input);
+    let in_other_folder =
+        format!("/{name}").replace("/in/", "/out/").replace("/input/", "/output/")[1..].to_owned();
+    let candidates = [in_other_folder, name].into_iter().flat_map(|name| {
+        let swapped = |from: &str, to: &str| {
+            name.rfind(from).map(|at| [&name[..at], to, &name[at + from.len()..]].concat())
+        };
+        let file = name.rsplit('/').next().unwrap_or_default();
+        [
+            swapped(".in", ".out"),
+            swapped(".IN", ".OUT"),
+            swapped("input", "output").filter(|_| file.contains("input")),
+            Some(name.clone()),
+            Some(format!("{name}.a")),
+        ]
+    });
+    let pairs_up = |path: &PathBuf| {
+        let files = Files { readable: vec![input.into(), path.clone()], unreadable: Vec::new() };
+        path != input
+            && matches!(&pair(folder, files).cases[..], [only] if only.expected.as_ref() == Some(path))
+    };
+    candidates.flatten().map(|name| folder.join(name)).find(pairs_up)
+}
+
 fn groups<'a>(
     folder: &Path,
     files: &HashSet<&'a Path>,

@@ -18,7 +18,7 @@ Examples:
 
 Exit codes:
   0  every selected case was accepted
-  1  a solution failed: WA, TLE, MLE, OLE, RE or CE
+  1  a solution failed: WA, TLE, MLE, OLE, RE, CE or PARTIAL
   2  something could not be judged or done: JE, UNCHECKED, no cases, bad usage";
 
 /// A local judge for competitive programming. With no command, it runs `test`.
@@ -57,6 +57,8 @@ pub enum Command {
     Stress(StressArgs),
     /// Tell whether a solution's file can be submitted as it is
     Check(CheckArgs),
+    /// Test a problem: validate its inputs, and hold its jury solutions to their verdicts
+    Verify(VerifyArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -81,9 +83,9 @@ pub struct TestArgs {
     /// Take the cases from this folder, zip, package, .prob or .yml; needs no workspace
     #[arg(short, long, value_name = "DIR", help_heading = "Selection")]
     pub directory: Option<PathBuf>,
-    /// Judge this source file, built by its extension
+    /// Judge this source file, built by its extension; repeat it to set solutions side by side
     #[arg(long, value_name = "FILE", help_heading = "Selection")]
-    pub solution: Option<PathBuf>,
+    pub solution: Vec<PathBuf>,
     /// Judge this command, split by shell quoting rules and run without a shell
     #[arg(
         short,
@@ -145,7 +147,11 @@ pub struct AddArgs {
     /// The problem
     pub name: String,
     /// The case's name, such as big or edge/empty
-    pub case: String,
+    #[arg(required_unless_present = "missing")]
+    pub case: Option<String>,
+    /// Let the reference write the expected file of every case that lacks one
+    #[arg(long, conflicts_with_all = ["case", "input", "expected"])]
+    pub missing: bool,
     /// The input; - is stdin [default: paste both texts at a prompt]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
@@ -190,6 +196,24 @@ pub struct CheckArgs {
     /// Write the source to stdout if all passed, and the report to stderr
     #[arg(long)]
     pub print: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Problems, by name or glob [default: every problem]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// The problem whose solution was saved last
+    #[arg(long, conflicts_with = "problems")]
+    pub last: bool,
+    /// Verify this package, a folder or a zip; needs no workspace
+    #[arg(short, long, value_name = "PACKAGE")]
+    pub directory: Option<PathBuf>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }

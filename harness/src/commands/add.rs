@@ -1,16 +1,16 @@
-//! `harness add`: saves one case.
+//! `harness add`: saves one case, or the answers that cases lack.
 
 use crate::cli::AddArgs;
 use crate::folder::Role;
-use crate::process::{Cancel, Pool};
+use crate::process::{Cancel, Pool, Runner};
 use crate::programs::{Programs, builder};
-use crate::settings::Settings;
+use crate::settings::{PackageFormat, Settings};
 use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::stress::Jury;
 use crate::task::{BuildOptions, Cleaning, Limits};
-use crate::text::{display_path, encoding, escape_control};
+use crate::text::{counted, display_path, encoding, escape_control};
 use crate::workspace::{Description, Subject, Workspace};
-use crate::{console, names};
+use crate::{cases, console, names, package};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -23,34 +23,51 @@ const TERMINAL_LINE: usize = 4095;
 pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let (name, force) = (&args.name, args.writing.force);
     names::check_problem(name)?;
-    names::check_case(&args.case)?;
+    args.case.as_deref().map(names::check_case).transpose()?;
     workspace.ensure_has(name)?;
     let subject = Subject::Problem(name.clone());
     let problem = workspace.describe(&subject, Settings::default())?;
-    workspace.ensure_plain(name)?;
     let (folder, settings) = (workspace.folder_of(name), &problem.settings);
-    let old = problem.cases.iter().find(|case| case.name.eq_ignore_ascii_case(&args.case));
+    let has_reference = || {
+        anyhow::Ok(
+            !settings.is_interactive()
+                && workspace.jury_program(&subject, &problem.place, Role::Reference)?.is_some(),
+        )
+    };
+    let Some(case) = &args.case else {
+        ensure!(
+            has_reference()?,
+            "--missing needs a reference, on a problem that is not interactive; add one such as {}/reference.rs",
+            display_path(&folder)
+        );
+        return add_missing(workspace, &subject, &problem);
+    };
+    workspace.ensure_plain(name)?;
+    let old = problem.cases.iter().find(|old| old.name.eq_ignore_ascii_case(case));
 
     let (input, mut expected) = read_texts(args)?;
-    let asks_reference = expected.is_none()
-        && !settings.is_interactive()
-        && workspace.jury_program(&subject, &problem.place, Role::Reference)?.is_some();
-    if asks_reference {
+    let consult = |roles: &[Role], advice| {
+        with_jury(workspace, &subject, &problem, roles, |jury, runner| {
+            let input = runner.file_holding("typed", &input)?;
+            answer(jury, runner, &input, advice)
+        })
+    };
+    if expected.is_none() && has_reference()? {
         expected =
-            consult_jury(workspace, args, &problem, &input, &[Role::Validator, Role::Reference])?;
-    } else if let Err(doubt) = consult_jury(workspace, args, &problem, &input, &[Role::Validator]) {
+            consult(&[Role::Validator, Role::Reference], ", or give --expected to save it anyway")?;
+    } else if let Err(doubt) = consult(&[Role::Validator], "") {
         console::note(format!("{doubt:#}"));
     }
     let has_expected = expected.is_some();
     let mut changes = Changes::new(&workspace.root);
     let texts = CaseTexts { input: Content::Bytes(input), expected: expected.map(Content::Bytes) };
     let is_changed =
-        changes.write_case(&folder, &args.case, old, texts, Existing::Refuse.unless(force))?;
+        changes.write_case(&folder, case, old, texts, Existing::Refuse.unless(force))?;
     changes.apply()?;
     let verb = if is_changed { "saved" } else { "already have" };
     console::print(format!(
         "{verb} the case {} in {}",
-        escape_control(&args.case),
+        escape_control(case),
         display_path(&folder)
     ))?;
     let needs_expected =
@@ -59,7 +76,7 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
         console::note(format!(
             "no expected text was given and `{name}` has no reference, so only the input is saved; \
              put the answer in {}",
-            display_path(folder.join(format!("{}.out", args.case)))
+            display_path(folder.join(format!("{case}.out")))
         ));
     }
     Ok(())
@@ -110,29 +127,75 @@ fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// Asks those of `roles` that the problem has: the validator first, whose rejection is an error,
-/// and then the reference, whose answer is returned.
-fn consult_jury(
+/// Saves all the missing answers, or none.
+fn add_missing(workspace: &Workspace, subject: &Subject, problem: &Description) -> Result<()> {
+    let lacking: Vec<_> = problem
+        .cases
+        .iter()
+        .filter(|case| case.expected.is_none() && case.error.is_none())
+        .collect();
+    let is_kattis = package::is_package(&problem.place.folder)
+        && problem.settings.package.is_some_and(PackageFormat::is_kattis);
+    if !is_kattis {
+        Workspace::ensure_plain_folder(&problem.place.folder)?;
+    }
+    let mut changes = Changes::new(&workspace.root);
+    with_jury(workspace, subject, problem, &[Role::Validator, Role::Reference], |jury, runner| {
+        for case in &lacking {
+            let path = if is_kattis {
+                Some(case.input.with_extension("ans"))
+            } else {
+                cases::expected_path(&problem.place.folder, &case.input)
+            };
+            let path = path.with_context(|| {
+                format!(
+                    "cannot tell where the answer to {} goes; name it NAME.in",
+                    display_path(&case.input)
+                )
+            })?;
+            let text =
+                answer(jury, runner, &case.input, "").with_context(|| display_path(&case.input))?;
+            changes.write(path, Content::Bytes(text.unwrap_or_default()), Existing::Refuse)?;
+        }
+        Ok(())
+    })?;
+    changes.apply()?;
+    console::print(format!(
+        "saved {} in {}",
+        counted(lacking.len(), "expected file"),
+        display_path(&problem.place.folder)
+    ))
+}
+
+/// Builds those of `roles` that the problem has.
+fn with_jury<T>(
     workspace: &Workspace,
-    args: &AddArgs,
+    subject: &Subject,
     problem: &Description,
-    input: &[u8],
     roles: &[Role],
-) -> Result<Option<Vec<u8>>> {
-    let (subject, settings) = (Subject::Problem(args.name.clone()), &problem.settings);
+    work: impl FnOnce(&Jury, &mut Runner) -> Result<T>,
+) -> Result<T> {
+    let settings = &problem.settings;
     let targets =
-        Jury::targets(workspace, &subject, &problem.place, roles, BuildOptions::resolve(settings))?;
+        Jury::targets(workspace, subject, &problem.place, roles, &BuildOptions::resolve(settings))?;
     let (builder, mut pool) = (builder(workspace), Pool::new(None, Cancel::default()));
     let programs = Programs::build(&builder, &mut pool, targets.values().cloned().collect())?;
-    let cleaning = *Cleaning::resolve(settings).of(&args.case);
-    let jury = Jury::new(&programs, &targets, Limits::resolve(settings), cleaning)?;
-    let runner = pool.runner();
-    let input = runner.file_holding("typed", input)?;
-    if let Some(objection) = jury.objection(runner, &input)? {
-        let can_insist = roles.contains(&Role::Reference);
-        let advice = if can_insist { ", or give --expected to save it anyway" } else { "" };
+    work(
+        &Jury::new(
+            &programs,
+            &targets,
+            Limits::resolve(settings),
+            Cleaning::resolve(settings).usual,
+        )?,
+        pool.runner(),
+    )
+}
+
+/// The reference's answer, if there is a reference. An input that the validator rejects is an error.
+fn answer(jury: &Jury, runner: &mut Runner, input: &Path, advice: &str) -> Result<Option<Vec<u8>>> {
+    if let Some(objection) = jury.objection(runner, input)? {
         bail!("the validator rejects this input ({objection}); mend one of the two{advice}");
     }
-    let answer = jury.answer(runner, &input).context("nothing was saved")?;
+    let answer = jury.answer(runner, input).context("nothing was saved")?;
     Ok(answer.map(std::fs::read).transpose()?)
 }

@@ -44,7 +44,7 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Resu
     let target = Target {
         rustc: args.rustc.as_deref().map(|rustc| compiler(workspace, rustc, source)).transpose()?,
         copy_of: Some(source.into()),
-        ..solution_target(workspace, &copy, task.build)
+        ..solution_target(workspace, &copy, &task.build)
     };
     let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), Cancel::default());
     let targets = grader_targets(task).chain([target.clone()]).collect();

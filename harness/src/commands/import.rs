@@ -4,19 +4,26 @@ use crate::cli::ImportArgs;
 use crate::console;
 use crate::folder::{Folder, archive};
 use crate::import::Import;
+use crate::model::Case;
+use crate::process::{Cancel, Pool};
 use crate::store::{Changes, Existing};
-use crate::task;
 use crate::text::{counted, display_path, listed};
 use crate::workspace::{Overrides, Subject, Workspace};
+use crate::{generate, programs, task};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
+use std::path::Path;
 
 pub fn run(workspace: &Workspace, args: &ImportArgs) -> Result<()> {
     let (name, typed) = (&args.name, display_path(&args.source));
     workspace.check_new_name(name)?;
     workspace.ensure_plain(name)?;
     let opened = archive::open(&args.source)?;
-    let source = workspace.read_folder(&opened.path, Vec::new())?;
+    let mut source = workspace.read_folder(&opened.path, Vec::new())?;
+    if source.generation.is_some() {
+        source.cases = generated_cases(workspace, &opened.path)
+            .with_context(|| format!("nothing was imported from {typed}"))?;
+    }
     ensure_whole(&source).with_context(|| format!("nothing was imported from {typed}"))?;
     ensure!(
         !source.cases.is_empty(),
@@ -66,9 +73,21 @@ pub fn run(workspace: &Workspace, args: &ImportArgs) -> Result<()> {
     Ok(())
 }
 
+fn generated_cases(workspace: &Workspace, package: &Path) -> Result<Vec<Case>> {
+    let mut problem = workspace
+        .loose_problem("", &Overrides { directory: Some(package.into()), ..Overrides::default() });
+    generate::complete(
+        workspace,
+        &programs::builder(workspace),
+        &mut Pool::new(workspace.defaults.jobs, Cancel::default()),
+        &mut problem,
+    );
+    problem.task.map(|_| problem.cases).map_err(anyhow::Error::msg)
+}
+
 /// A copy would lose an unsupported feature or a broken case, and then judge more leniently.
 fn ensure_whole(source: &Folder) -> Result<()> {
-    task::ensure_supported(&source.settings, &source.unsupported)?;
+    task::ensure_supported(&source.unsupported)?;
     match source.cases.iter().find_map(|case| case.error.as_ref()) {
         Some(error) => bail!("{error}"),
         None => Ok(()),

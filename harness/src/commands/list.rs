@@ -19,7 +19,7 @@ pub fn run(workspace: &Workspace) -> Result<Outcome> {
         let (solution, problem) =
             match workspace.describe(&Subject::Problem(name.into()), Settings::default()) {
                 Ok(problem) => {
-                    let supported = ensure_supported(&Settings::default(), &problem.unsupported);
+                    let supported = ensure_supported(&problem.unsupported);
                     (supported.and(workspace.solution_of(name)), problem)
                 }
                 Err(error) => (Err(error), Default::default()),

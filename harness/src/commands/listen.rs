@@ -91,10 +91,7 @@ fn save(workspace: &Workspace, sent: &CompanionProblem, args: &ListenArgs) -> Re
     let files: Vec<_> =
         settings.input_file.iter().chain(&settings.output_file).map(escape_control).collect();
     if !files.is_empty() {
-        console::note(format!(
-            "{name}: file I/O is not supported; the judge uses {}, so the problem is JE here",
-            files.join(" and ")
-        ));
+        console::note(format!("{name} uses file I/O: {}", files.join(" and ")));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod check;
+mod compare;
 mod import;
 mod init;
 mod list;
@@ -12,6 +13,7 @@ mod run;
 mod selection;
 mod stress;
 mod test;
+mod verify;
 mod watch;
 
 use crate::cli::{Cli, Command, Invocation, SubjectArgs};
@@ -20,6 +22,7 @@ use crate::model::Outcome;
 use crate::workspace::{Subject, Workspace};
 use anyhow::Result;
 use clap::CommandFactory;
+use std::path::Path;
 use test::Test;
 
 pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
@@ -32,6 +35,7 @@ pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
         Command::Run(args) => run::run(&Workspace::find(root)?, &args),
         Command::Stress(args) => stress::run(&Workspace::find(root)?, &args, root),
         Command::Check(args) => check::run(&Workspace::find(root)?, &args, root),
+        Command::Verify(args) => verify::run(&Workspace::find(root)?, &args),
         Command::List => list::run(&workspace()?),
         Command::Init(args) => init::run(root, args.force).map(done),
         Command::New(args) => new::run(&workspace()?, &args).map(done),
@@ -48,4 +52,13 @@ pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
 
 fn subject(workspace: &Workspace, args: &SubjectArgs) -> Result<Subject> {
     args.name.as_ref().map_or_else(|| workspace.saved_last(), |word| workspace.subject(word))
+}
+
+/// The name of the problem in a folder or a zip that `-d` gives.
+fn name_of(directory: &Path) -> String {
+    let real = directory.canonicalize().unwrap_or_default();
+    directory
+        .file_name()
+        .or(real.file_name())
+        .map_or("cases".into(), |name| name.to_string_lossy().into())
 }

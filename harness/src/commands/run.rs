@@ -23,7 +23,7 @@ pub fn run(workspace: &Workspace, args: &RunArgs) -> Result<Outcome> {
     let input = args.case.as_deref().map(|name| input_of(name, &cases, &settings)).transpose()?;
     let target = Target {
         for_debugger: args.debug,
-        ..solution_target(workspace, source, BuildOptions::resolve(&settings))
+        ..solution_target(workspace, source, &BuildOptions::resolve(&settings))
     };
     let builder = builder(workspace);
     let programs =
@@ -62,6 +62,12 @@ fn input_of(name: &str, cases: &[Case], settings: &Settings) -> Result<File> {
     if settings.is_interactive() {
         bail!(
             "the problem is interactive, so a case's input is its interactor's; use `harness test --case`"
+        );
+    }
+    if let Some(file) = &settings.input_file {
+        bail!(
+            "the solution reads {}, not stdin; copy the case there, or use `harness test --case`",
+            escape_control(file)
         );
     }
     let (mut input, mut copy) = (encoding::open(&case.input)?, tempfile::tempfile()?);

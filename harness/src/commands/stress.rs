@@ -28,7 +28,7 @@ pub fn run(workspace: &Workspace, args: &StressArgs, root: Option<&Path>) -> Res
 
     let mut roles = vec![Role::Generator, Role::Validator];
     roles.extend(task.grader.interactor().is_none().then_some(Role::Reference));
-    let jury_targets = Jury::targets(workspace, &subject, &problem.place, &roles, task.build)?;
+    let jury_targets = Jury::targets(workspace, &subject, &problem.place, &roles, &task.build)?;
     let folder = display_path(&problem.place.folder);
     ensure!(
         jury_targets.contains_key(&Role::Generator),

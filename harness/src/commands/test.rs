@@ -11,7 +11,7 @@ use crate::process::{Cancel, Pool};
 use crate::programs::{self, Programs};
 use crate::suite::{self, Entry, Kept, Suite};
 use crate::workspace::{Overrides, Problem, Solution, Subject, Submission, Workspace};
-use crate::{console, report};
+use crate::{console, generate, report};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf, absolute};
@@ -37,7 +37,7 @@ fn split(line: &str) -> Result<Vec<String>> {
 impl<'a> Test<'a> {
     pub fn new(root: Option<&'a Path>, args: &'a TestArgs) -> Result<Self> {
         let directory = args.directory.as_deref().map(archive::open).transpose()?;
-        let solution = match (&args.solution, &args.command) {
+        let solution = match (args.solution.first(), &args.command) {
             (Some(source), _) => Some(Solution::Source(absolute(source)?)),
             (_, Some(line)) => Some(Solution::Command(split(line)?)),
             _ => None,
@@ -50,7 +50,7 @@ impl<'a> Test<'a> {
         };
         let flags = [
             flag_words("--directory", args.directory.as_ref()),
-            flag_words("--solution", args.solution.as_ref()),
+            flag_words("--solution", args.solution.first()),
             flag_words("--command", args.command.as_ref()),
             args.judging.words(),
         ];
@@ -65,7 +65,7 @@ impl<'a> Test<'a> {
         let mut submissions = self.select(&workspace, None)?;
         self.keep_failed(&workspace, &mut submissions, false)?;
         let outcome =
-            self.judge(&workspace, &programs::builder(&workspace), &submissions, &mut pool)?;
+            self.judge(&workspace, &programs::builder(&workspace), &mut submissions, &mut pool)?;
         if let Some(name) = workspace
             .problem_here()
             .filter(|_| self.args.problems.is_empty() && submissions.len() > 1)
@@ -141,6 +141,11 @@ impl<'a> Test<'a> {
         Ok(())
     }
 
+    /// The solutions that are set beside the first.
+    pub fn other_solutions(&self) -> impl Iterator<Item = PathBuf> {
+        self.args.solution.iter().skip(1).flat_map(absolute)
+    }
+
     /// With whether all below each folder counts too.
     pub fn folders_to_watch(&self, workspace: &Workspace) -> impl Iterator<Item = (PathBuf, bool)> {
         workspace
@@ -155,9 +160,7 @@ impl<'a> Test<'a> {
     }
 
     fn loose_name(&self) -> String {
-        let typed = self.args.directory.as_deref().filter(|path| path.file_name().is_some());
-        let path = typed.or(self.overrides.directory.as_deref());
-        path.and_then(Path::file_name).map_or("cases".into(), |name| name.to_string_lossy().into())
+        self.args.directory.as_deref().map(super::name_of).unwrap_or_default()
     }
 
     fn subjects(&self, workspace: &Workspace) -> Result<Vec<Subject>> {
@@ -165,8 +168,12 @@ impl<'a> Test<'a> {
             return Ok(vec![workspace.saved_last()?]);
         }
         // A file named after a problem is meant for that one.
-        let stem =
-            self.args.solution.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str());
+        let stem = self
+            .args
+            .solution
+            .first()
+            .and_then(|source| source.file_stem())
+            .and_then(|stem| stem.to_str());
         match stem.filter(|stem| self.args.problems.is_empty() && workspace.has(stem)) {
             Some(stem) => Ok(vec![Subject::Problem(stem.into())]),
             None => workspace.select(&self.args.problems),
@@ -177,9 +184,15 @@ impl<'a> Test<'a> {
         &self,
         workspace: &Workspace,
         builder: &Builder,
-        submissions: &[Submission],
+        submissions: &mut [Submission],
         pool: &mut Pool,
     ) -> Result<Outcome> {
+        for Submission { problem, .. } in submissions.iter_mut() {
+            generate::complete(workspace, builder, pool, problem);
+        }
+        if self.args.solution.len() > 1 {
+            return super::compare::run(workspace, builder, submissions, self.args, pool);
+        }
         let repeat = |problem: &Problem, case: &Case| {
             self.repeater.test((!self.is_loose()).then_some(&problem.name), case)
         };

@@ -38,6 +38,7 @@ struct Stream {
     #[serde(rename = "type")]
     kind: String,
     file_name: Option<String>,
+    pattern: Option<String>,
 }
 
 impl CompanionProblem {
@@ -67,8 +68,13 @@ impl CompanionProblem {
 }
 
 impl Stream {
-    /// The file that the judge uses in place of stdin or stdout.
+    /// The file that the judge uses in place of stdin or stdout. A pattern is kept in slashes, so that
+    /// the problem is refused until the user puts a name in its place.
     fn file(&self) -> Option<String> {
-        (!self.kind.starts_with("std")).then(|| self.file_name.clone().unwrap_or("a file".into()))
+        (!self.kind.starts_with("std")).then(|| {
+            self.file_name
+                .clone()
+                .unwrap_or(format!("/{}/", self.pattern.as_deref().unwrap_or_default()))
+        })
     }
 }

@@ -12,7 +12,7 @@ use crate::cases::{self, Files, Pairing, relative, visible_entries};
 use crate::model::Case;
 use crate::names::{is_hidden, lexicographic_order};
 use crate::os::is_executable;
-use crate::package::{self, Reading, suites};
+use crate::package::{self, Generation, Reading, jury, suites};
 use crate::settings::{Languages, PackageFormat, Scope, Settings};
 use crate::text::{display_path, escape_control, listed};
 use anyhow::{Result, bail, ensure};
@@ -31,6 +31,7 @@ pub struct Folder {
     pub notes: Vec<String>,
     /// The features that a package needs and the harness lacks.
     pub unsupported: Vec<String>,
+    pub generation: Option<Generation>,
 }
 
 /// What says where a folder's cases are, with what a package or another tool's file states.
@@ -55,7 +56,13 @@ impl Folder {
         }
         if path.is_file() {
             let Reading { cases, settings, notes, unsupported, .. } = suites::read(path)?;
-            return Ok(Self { cases: cases.unwrap_or_default(), settings, notes, unsupported });
+            return Ok(Self {
+                cases: cases.unwrap_or_default(),
+                settings,
+                notes,
+                unsupported,
+                generation: None,
+            });
         }
         let source = match package::read(path, languages)? {
             Some(package) => Source::Package(package),
@@ -96,6 +103,7 @@ impl Folder {
             notes: [package.notes, own.notes.clone().unwrap_or_default()].concat(),
             settings: own.over(&package.settings),
             unsupported: package.unsupported,
+            generation: package.generation,
         };
         let entries = visible_entries(path)?;
         folder.find_programs(path, &entries, languages)?;
@@ -109,7 +117,8 @@ impl Folder {
         };
         folder.add_listed(package.cases.unwrap_or_default());
         let programs = folder.settings.checkers().iter().chain(&folder.settings.interactor);
-        let used: Vec<_> = programs.chain(in_use).collect();
+        let jury_folders = jury_folders(path);
+        let used: Vec<_> = programs.chain(in_use).chain(&jury_folders).collect();
         others.retain(|file| !used.iter().any(|used| file.starts_with(used)));
         folder.notes.extend(unpaired_note(path, &others, languages));
         folder.notes.extend(near_names::in_problem(path, &others, &folder.settings, languages));
@@ -154,6 +163,10 @@ impl Folder {
     fn discover_cases(&mut self, path: &Path, mut files: Files) -> Vec<PathBuf> {
         if self.settings.package.is_some() {
             // An imported program's own test data is no case of the problem's.
+            let jury_folders = jury_folders(path);
+            files
+                .readable
+                .retain(|file| !jury_folders.iter().any(|folder| file.starts_with(folder)));
             let programs = self.settings.checkers().iter().chain(&self.settings.interactor);
             let homes: Vec<_> = programs
                 .filter_map(|program| program.strip_prefix(path).ok()?.iter().next())
@@ -174,7 +187,7 @@ impl Folder {
         files.readable.retain(|file| !is_compiler_output(file));
         let Pairing { cases, leftovers } = cases::pair(path, files);
         self.cases = cases;
-        if self.settings.package == Some(PackageFormat::Kattis) {
+        if self.settings.package.is_some_and(PackageFormat::is_kattis) {
             self.cases.sort_by(|a, b| lexicographic_order(&a.name, &b.name));
         }
         leftovers
@@ -215,6 +228,15 @@ fn only_suite(folder: &Path) -> Result<Reading> {
             bail!("{} each hold a problem's cases; name one to `-d` or `import`", listed(&files))
         }
     }
+}
+
+/// The folders of programs that are not found by a role's name.
+fn jury_folders(problem: &Path) -> Vec<PathBuf> {
+    jury::VALIDATOR_FOLDERS
+        .into_iter()
+        .chain([jury::SUBMISSIONS, package::INCLUDE])
+        .map(|name| problem.join(name))
+        .collect()
 }
 
 /// The files that make a folder a problem of its own.

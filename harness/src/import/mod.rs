@@ -1,6 +1,7 @@
 //! Plans the copy of a folder or a package into a problem's folder, such that the copy judges as
 //! the original does.
 
+mod jury;
 mod programs;
 
 use crate::cases::{self, without_layout};
@@ -39,6 +40,7 @@ impl Import<'_> {
                 .collect();
             flags.extend(moved);
         }
+        settings.include = self.plan_jury(changes)?;
         settings.notes = self.notes();
         self.plan_settings(changes, &settings)?;
         Ok(added)
@@ -49,8 +51,14 @@ impl Import<'_> {
         let own = self.source.cases.iter().map(|case| case.name.clone());
         let plain: Vec<_> = own.clone().map(|name| without_layout(&name)).collect();
         let are_distinct = plain.iter().collect::<HashSet<_>>().len() == plain.len();
-        // A package's order of cases, and so its first failure, goes by their names.
-        if are_distinct && self.source.settings.package.is_none() { plain } else { own.collect() }
+        // A package's order of cases goes by their names, and so do points.
+        let Settings { package, groups, case_points, input_validator_flags, .. } =
+            &self.source.settings;
+        let names_count = package.is_some()
+            || groups.is_some()
+            || case_points.is_some()
+            || input_validator_flags.is_some();
+        if are_distinct && !names_count { plain } else { own.collect() }
     }
 
     fn plan_cases(&self, changes: &mut Changes, names: &[String]) -> Result<usize> {

@@ -2,13 +2,16 @@
 
 use super::{Judgement, Trial, call, hints, mismatch};
 use crate::model::Verdict;
+use crate::os;
 use crate::process::{Finished, Runner};
 use crate::task::OutputCheck;
-use crate::text::{Capture, display_path, encoding};
+use crate::text::{Capture, display_path, encoding, escape_control};
 use anyhow::{Context, Result};
+use std::fs;
 use std::io::{self, BufReader, Read};
+use std::path::Path;
 
-/// Passes a stream on, and keeps its two ends.
+/// Passes a stream on, and keeps a capture of it.
 struct Tee<'a, R>(R, &'a mut Capture);
 
 impl<R: Read> Read for Tee<'_, R> {
@@ -19,31 +22,26 @@ impl<R: Read> Read for Tee<'_, R> {
     }
 }
 
-struct Run {
-    solution: Finished,
+pub struct Run {
+    pub solution: Finished,
     output: Capture,
     hints: Vec<String>,
 }
 
 pub fn judge(runner: &mut Runner, trial: &Trial, check: &OutputCheck) -> Result<Judgement> {
     let (run, answer) = match check {
-        // The output is compared as it is written, so it is never stored whole.
+        // The output is compared as it is written.
         OutputCheck::Compare(rules) => {
-            let (run, answer) =
-                run(runner, trial, |output| mismatch::compare(trial.case, output, rules))?;
-            (run, Some(answer))
+            run(runner, trial, |output| mismatch::compare(trial.case, output, rules))?
         }
         OutputCheck::Checkers(checkers) => {
-            let (path, mut file) = runner.fresh_file("output")?;
-            let (run, _) = run(runner, trial, |output| {
-                io::copy(&mut BufReader::with_capacity(64 << 10, output), &mut file)
-                    .with_context(|| format!("cannot save the output to {}", display_path(&path)))
-            })?;
+            let path = runner.fresh_path("output")?;
+            let (run, saved) = run_into(runner, trial, &path)?;
             // After a crash, it still helps to know that the answer was right.
             let is_worth_checking = Judgement::of_failure(&run.solution).is_none_or(|failure| {
                 failure.verdict == Verdict::RuntimeError && run.output.total() > 0
             });
-            let answer = is_worth_checking.then(|| match trial.case.expected {
+            let answer = saved.filter(|_| is_worth_checking).map(|()| match trial.case.expected {
                 None if checkers.needs_expected => Ok(call::unchecked()),
                 _ => call::check(runner, trial, checkers, &path),
             });
@@ -51,7 +49,15 @@ pub fn judge(runner: &mut Runner, trial: &Trial, check: &OutputCheck) -> Result<
         }
     };
     let mut judgement = match (Judgement::of_failure(&run.solution), answer) {
-        (None, answer) => answer.context("the output was not judged")?,
+        (None, Some(answer)) => answer,
+        (None, None) => {
+            let file =
+                escape_control(trial.task.streams.output_file.as_deref().unwrap_or_default());
+            Judgement::new(
+                Verdict::WrongAnswer,
+                format!("the output file {file} is missing: the solution did not write it"),
+            )
+        }
         (Some(mut failure), Some(answer)) if answer.verdict == Verdict::Accepted => {
             failure.message += "; the output matched";
             failure
@@ -63,28 +69,77 @@ pub fn judge(runner: &mut Runner, trial: &Trial, check: &OutputCheck) -> Result<
     Ok(judgement.measured(run.solution))
 }
 
-/// Runs the solution while `consume` reads as much of its output as it wants.
+/// Runs the solution, and saves its output if there is one.
+pub fn run_into(runner: &mut Runner, trial: &Trial, path: &Path) -> Result<(Run, Option<()>)> {
+    run(runner, trial, |output| {
+        let save = |mut file| {
+            io::copy(&mut BufReader::with_capacity(64 << 10, output), &mut file).map(drop)
+        };
+        fs::File::create(path)
+            .and_then(save)
+            .with_context(|| format!("cannot save the output to {}", display_path(path)))
+    })
+}
+
+/// Runs the solution, and lets `consume` read as much of its output as it wants. An output file may
+/// be missing, and then `consume` is not called.
 fn run<T>(
     runner: &mut Runner,
     trial: &Trial,
     consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-) -> Result<(Run, T)> {
-    let input_path = trial.copy_input(runner)?;
-    let input = encoding::open(&input_path)?;
-    let (mut running, mut output) =
-        (runner.start(trial.solution, trial.limits, &input)?, Capture::default());
-    let mut stream = Tee(&mut running, &mut output);
+) -> Result<(Run, Option<T>)> {
+    let (streams, input_path) = (&trial.task.streams, trial.copy_input(runner)?);
+    let mut program = trial.solution.clone();
+    let input = match &streams.input_file {
+        Some(name) => {
+            program.files.push((input_path.clone(), name.into()));
+            os::empty_input()?
+        }
+        None => encoding::open(&input_path)?,
+    };
+    let (mut output, mut hints) = (Capture::default(), Vec::new());
+    let limits = os::Limits {
+        file_size: streams.output_file.is_some().then_some(trial.limits.output),
+        ..trial.limits
+    };
+    let mut running = runner.start(&program, limits, &input)?;
+    let Some(name) = &streams.output_file else {
+        let consumed = consume_all(Tee(&mut running, &mut output), consume)?;
+        let solution = trial.counted(running.finish()?);
+        hints.extend(hints::cut_short(&output));
+        if output.total() == 0 {
+            let written = hints::file_written(
+                &runner.last_folder(&program)?,
+                &input_path,
+                streams.input_file.as_deref(),
+            );
+            hints.extend(written.or_else(|| hints::input_unread(&input)));
+        }
+        return Ok((Run { solution, output, hints }, Some(consumed)));
+    };
+
+    if io::copy(&mut running, &mut io::sink())? > 0 {
+        hints.push(format!("what the solution printed on stdout is not judged; this problem takes its output from {}", escape_control(name)));
+    }
+    let solution = running.finish()?;
+    let path = runner.last_folder(&program)?.join(name);
+    // A link or a pipe by that name is no output.
+    let size = path.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|file| file.len());
+    let consumed =
+        size.map(|_| consume_all(Tee(encoding::open(&path)?, &mut output), consume)).transpose()?;
+    Ok((
+        Run { solution: trial.counted(solution.having_written(size.unwrap_or(0))), output, hints },
+        consumed,
+    ))
+}
+
+fn consume_all<T>(
+    mut stream: impl Read,
+    consume: impl FnOnce(&mut dyn Read) -> Result<T>,
+) -> Result<T> {
     let consumed = consume(&mut stream)?;
     if stream.read(&mut [0])? > 0 {
-        io::copy(&mut BufReader::with_capacity(256 << 10, &mut stream), &mut io::sink())?;
+        io::copy(&mut BufReader::with_capacity(256 << 10, stream), &mut io::sink())?;
     }
-    let solution = trial.counted(running.finish()?);
-    let mut hints = Vec::from_iter(hints::cut_short(&output));
-    if output.total() == 0 {
-        let folder = runner.last_folder(trial.solution)?;
-        hints.extend(
-            hints::file_written(&folder, &input_path).or_else(|| hints::input_unread(&input)),
-        );
-    }
-    Ok((Run { solution, output, hints }, consumed))
+    Ok(consumed)
 }

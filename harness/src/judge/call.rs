@@ -1,5 +1,6 @@
 //! Calls a checker or an interactor by the testlib or the Kattis protocol, and collects its words.
 
+use super::mark::Mark;
 use super::ruling::{self, Ruling};
 use super::{Judgement, Trial, scratch_copy};
 use crate::model::Verdict;
@@ -7,7 +8,7 @@ use crate::os::{Program, Status};
 use crate::process::{Failure, Finished, Runner};
 use crate::task::{Checkers, Cleaning, Protocol};
 use crate::text::{Capture, escape_lines};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,8 +17,16 @@ pub struct Call {
     pub program: Program,
     /// `checker` or `interactor`.
     role: &'static str,
-    /// The folder in which a Kattis program leaves its words; `None` for a testlib one.
-    feedback: Option<PathBuf>,
+    kind: Kind,
+    /// The problem has an objective, so a line `Score = N` counts.
+    reads_score_line: bool,
+}
+
+enum Kind {
+    Testlib,
+    /// With the folder in which the program leaves its words.
+    Kattis(PathBuf),
+    Cms,
 }
 
 pub fn unchecked() -> Judgement {
@@ -33,6 +42,7 @@ pub fn check(
     output: &Path,
 ) -> Result<Judgement> {
     let (mut judgement, mut note) = (Judgement::new(Verdict::JudgeError, "no checker ran"), None);
+    let mut mark = None;
     for (index, source) in checkers.sources.iter().enumerate() {
         let is_last = index + 1 == checkers.sources.len();
         let output = if is_last {
@@ -41,15 +51,21 @@ pub fn check(
             scratch_copy(runner, output, "checked", Cleaning::Verbatim)?
         };
         let call = Call::new(runner, trial, "checker", source, &checkers.protocol, &output)?;
-        let stdin = call.feedback.is_some().then_some(output.as_path());
+        let stdin = matches!(call.kind, Kind::Kattis(_)).then_some(output.as_path());
         let (finished, stdout) = runner.run(&call.program, trial.task.limits.for_jury(), stdin)?;
         judgement = call.judgement(&finished, &stdout);
         note = note.or(judgement.evidence.note.take());
+        if let Some(own) = judgement.evidence.mark {
+            ensure!(
+                mark.replace(own).is_none_or(|other| other == own),
+                "the checkers gave different scores"
+            );
+        }
         if judgement.verdict != Verdict::Accepted {
             break;
         }
     }
-    judgement.evidence.note = note;
+    (judgement.evidence.note, judgement.evidence.mark) = (note, mark);
     Ok(judgement)
 }
 
@@ -65,25 +81,33 @@ impl Call {
     ) -> Result<Self> {
         let (input, answer) = (trial.copy_input(runner)?, trial.copy_expected(runner)?);
         let program = &trial.jury[source];
-        Ok(match protocol {
-            Protocol::Testlib => {
-                Self { program: program.with_args([&input, output, &answer]), role, feedback: None }
-            }
+        let (program, kind) = match protocol {
+            Protocol::Testlib => (program.with_args([&input, output, &answer]), Kind::Testlib),
+            Protocol::Cms => (program.with_args([&input, &answer, output]), Kind::Cms),
             Protocol::Kattis(flags) => {
+                // The program may keep its own state there from one pass to the next.
+                let feedback = if trial.handed_on.is_some() {
+                    runner.used_path("feedback")
+                } else {
+                    runner.fresh_folder("feedback")
+                };
                 // Joining nothing adds the final slash, which the format demands.
-                let feedback = runner.fresh_folder("feedback")?.join("");
-                let program = program.with_args([&input, &answer, &feedback]);
-                Self {
-                    program: program.with_args(flags.of(&trial.case.name)),
-                    role,
-                    feedback: Some(feedback),
-                }
+                let feedback = feedback?.join("");
+                (
+                    program
+                        .with_args([&input, &answer, &feedback])
+                        .with_args(flags.of(&trial.case.name)),
+                    Kind::Kattis(feedback),
+                )
             }
-        })
+        };
+        let reads_score_line =
+            trial.task.scoring.as_ref().is_some_and(|scoring| scoring.objective.is_some());
+        Ok(Self { program, role, kind, reads_score_line })
     }
 
     pub fn accepting_code(&self) -> i32 {
-        if self.feedback.is_some() { ruling::KATTIS_ACCEPTS } else { 0 }
+        if let Kind::Kattis(_) = self.kind { ruling::KATTIS_ACCEPTS } else { 0 }
     }
 
     pub fn judgement(&self, finished: &Finished, stdout: &Capture) -> Judgement {
@@ -98,9 +122,10 @@ impl Call {
         };
         let [stderr, stdout] =
             [&finished.stderr, stdout].map(|stream| escape_lines(stream.bytes()));
-        let ruling = match self.feedback {
-            Some(_) => ruling::kattis(code, role, |name| self.feedback_file(name)),
-            None => ruling::testlib(code, &stderr, &self.program.argv),
+        let ruling = match self.kind {
+            Kind::Testlib => ruling::testlib(code, &stderr, &self.program.argv),
+            Kind::Kattis(_) => ruling::kattis(code, role, |name| self.feedback_file(name)),
+            Kind::Cms => ruling::cms(code, &stdout),
         };
         let messages = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
         let messages: Vec<_> =
@@ -116,16 +141,32 @@ impl Call {
             Ruling::Broke(how) => {
                 Judgement::new(Verdict::JudgeError, with_said(format!("the {role} {how}")))
             }
-            Ruling::Accepted => {
+            Ruling::Accepted(mark) => {
                 let mut judgement = Judgement::new(Verdict::Accepted, &said);
-                judgement.evidence.note = ruling::doubt(role, code, &stdout, &stderr);
+                let line = || {
+                    texts
+                        .iter()
+                        .find_map(|text| ruling::score_line(text))
+                        .map(Mark::Points)
+                        .filter(|_| self.reads_score_line)
+                };
+                let mark = mark.or_else(line);
+                judgement.evidence.note =
+                    ruling::doubt(role, code, &stdout, &stderr).filter(|_| mark.is_none());
+                (judgement.evidence.mark, judgement.evidence.next_input) =
+                    (mark, self.feedback_path("nextpass.in"));
                 judgement
             }
         }
     }
 
+    fn feedback_path(&self, name: &str) -> Option<PathBuf> {
+        let Kind::Kattis(feedback) = &self.kind else { return None };
+        Some(feedback.join(name)).filter(|path| path.is_file())
+    }
+
     fn feedback_file(&self, name: &str) -> Option<String> {
-        let path = Some(self.feedback.as_ref()?.join(name)).filter(|path| path.is_file())?;
+        let path = self.feedback_path(name)?;
         let mut text = Vec::new();
         File::open(path).ok()?.take(4 << 10).read_to_end(&mut text).ok()?;
         Some(escape_lines(text.trim_ascii_end()))

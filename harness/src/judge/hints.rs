@@ -90,16 +90,17 @@ fn strange_character(holder: &str, text: &[u8], first_line: u64) -> Option<Strin
 }
 
 /// For a solution that printed nothing: a file in its folder that is newer than its input.
-pub fn file_written(folder: &Path, input: &Path) -> Option<String> {
+pub fn file_written(folder: &Path, input: &Path, input_file: Option<&str>) -> Option<String> {
     const MOST_FILES: usize = 1000;
     let started = Stamp::of(input)?;
     let is_new = |path: &Path| {
         path.is_file() && Stamp::of(path).is_some_and(|file| !file.is_older_than(started))
     };
-    let file =
-        folder.read_dir().ok()?.flatten().take(MOST_FILES).find(|file| is_new(&file.path()))?;
+    let file = folder.read_dir().ok()?.flatten().take(MOST_FILES).find(|file| {
+        input_file.is_none_or(|name| file.file_name() != name) && is_new(&file.path())
+    })?;
     Some(format!(
-        "the solution printed nothing, but wrote the file {}; use stdin and stdout. Only `check` \
+        "the solution printed nothing, but wrote the file {}; use stdin and stdout, or set `output_file`. Only `check` \
          defines ONLINE_JUDGE, so put a `freopen` behind `#ifdef LOCAL`, or add -DONLINE_JUDGE to \
          `flags` in harness.toml",
         escape_control(file.file_name().as_encoded_bytes())

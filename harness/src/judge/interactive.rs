@@ -9,6 +9,9 @@ use crate::text::{Capture, encoding};
 use anyhow::Result;
 use std::path::Path;
 
+/// The name of a testlib interactor's output file in the scratch folder.
+pub const OUTPUT: &str = "interactor-output";
+
 /// `then` is the check of a testlib interactor's output file.
 pub fn judge(
     runner: &mut Runner,
@@ -17,7 +20,7 @@ pub fn judge(
     protocol: &Protocol,
     then: Option<&OutputCheck>,
 ) -> Result<Judgement> {
-    let output = runner.fresh_path("interactor-output")?;
+    let output = runner.fresh_path(OUTPUT)?;
     let call = Call::new(runner, trial, "interactor", interactor, protocol, &output)?;
     let mut talk = runner.converse(
         (trial.solution, trial.limits),
@@ -31,6 +34,7 @@ pub fn judge(
         && let Some(mut last_word) = check_output(runner, trial, check, &output)?
     {
         last_word.evidence.note = last_word.evidence.note.or(judgement.evidence.note);
+        last_word.evidence.mark = last_word.evidence.mark.or(judgement.evidence.mark);
         judgement = last_word;
     }
     judgement.evidence.transcript = Some(talk.transcript);
@@ -59,7 +63,7 @@ fn check_output(
         }
         OutputCheck::Checkers(checkers) => {
             if size.is_none() {
-                runner.file_holding("interactor-output", b"")?;
+                runner.file_holding(OUTPUT, b"")?;
             }
             call::check(runner, trial, checkers, output)?
         }

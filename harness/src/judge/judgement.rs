@@ -1,5 +1,6 @@
 //! What judging gives: a verdict, with the evidence for it.
 
+use super::mark::Mark;
 use crate::compare::Mismatch;
 use crate::model::{Usage, Verdict};
 use crate::process::{Failure, Finished, Transcript};
@@ -12,6 +13,9 @@ pub struct Judgement {
     /// Control characters are escaped. It is empty if there is nothing to say.
     pub message: String,
     pub usage: Usage,
+    pub score: Option<f64>,
+    /// The case is accepted with less than its full mark.
+    pub is_short: bool,
     pub evidence: Box<Evidence>,
 }
 
@@ -22,6 +26,9 @@ pub struct Evidence {
     pub hints: Vec<String>,
     /// A doubt about the whole problem that this case raised.
     pub note: Option<String>,
+    pub(super) mark: Option<Mark>,
+    /// The input that the checker wrote for another pass.
+    pub(super) next_input: Option<PathBuf>,
     /// The start of the input, for a case that was not accepted.
     pub input: Option<Vec<u8>>,
     pub output: Option<Capture>,
@@ -42,7 +49,14 @@ impl Evidence {
 impl Judgement {
     pub fn new(verdict: Verdict, message: impl AsRef<str>) -> Self {
         let (usage, evidence) = Default::default();
-        Self { verdict, message: escape_lines(message.as_ref()), usage, evidence }
+        Self {
+            verdict,
+            message: escape_lines(message.as_ref()),
+            usage,
+            score: None,
+            is_short: false,
+            evidence,
+        }
     }
 
     /// The verdict for a run that broke a limit or crashed.

@@ -5,6 +5,7 @@ mod call;
 mod hints;
 mod interactive;
 mod judgement;
+mod mark;
 mod mismatch;
 mod ruling;
 mod trial;
@@ -12,12 +13,14 @@ mod trial;
 pub use judgement::{Judgement, Refusal};
 pub use trial::scratch_copy;
 
-use crate::model::{Case, Verdict};
+use crate::model::{Case, Usage, Verdict};
 use crate::os::Program;
 use crate::process::Runner;
-use crate::task::{Grader, Protocol, Task};
-use anyhow::Result;
+use crate::task::{Grader, Protocol, Streams, Task};
+use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
 use std::path::Path;
 use trial::Trial;
 
@@ -30,6 +33,9 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(task: &'a Task, solution: Program, jury: HashMap<&'a Path, Program>) -> Self {
+        let needs_own_folder = task.streams.uses_files() || task.streams.passes > 1;
+        let solution =
+            if needs_own_folder { in_own_folder(solution, &task.streams) } else { solution };
         Self { task, solution: solution.with_thread_stacks(task.limits.stack()), jury }
     }
 
@@ -41,6 +47,7 @@ impl<'a> Judge<'a> {
         let mut judgement = Trial::new(self, case)
             .and_then(|trial| grade(runner, &trial))
             .unwrap_or_else(|error| Judgement::new(Verdict::JudgeError, format!("{error:#}")));
+        mark::apply(&mut judgement, self.task.scoring.as_ref(), &case.name);
         if judgement.verdict == Verdict::Accepted {
             judgement.evidence.hints.clear();
             return judgement;
@@ -50,6 +57,28 @@ impl<'a> Judge<'a> {
             judgement.evidence.hints.extend(self.locate_panic(runner, case));
         }
         judgement
+    }
+
+    /// Saves what the solution gives on a case, as a jury's answer. It has the jury's limits.
+    pub fn write_answer(&self, runner: &mut Runner, case: &Case, path: &Path) -> Result<()> {
+        let trial = Trial { limits: self.task.limits.for_jury(), ..Trial::new(self, case)? };
+        if let Grader::TestlibInteractor { interactor, .. } = &self.task.grader {
+            let judgement =
+                interactive::judge(runner, &trial, interactor, &Protocol::Testlib, None)?;
+            ensure!(
+                judgement.verdict == Verdict::Accepted,
+                "{} {}",
+                judgement.verdict,
+                judgement.message
+            );
+            return Ok(fs::write(
+                path,
+                fs::read(runner.used_path(interactive::OUTPUT)?).unwrap_or_default(),
+            )?);
+        }
+        let (run, saved) = batch::run_into(runner, &trial, path)?;
+        ensure!(run.solution.failure().is_none(), "{}", run.solution.error().unwrap_or_default());
+        saved.context("it wrote no output file")
     }
 
     /// Runs the case again with a backtrace. Printing one takes enough time and memory to change a
@@ -67,7 +96,49 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// A command runs in the current folder, where its files would outlast the case. This moves it to a
+/// fresh one, with its arguments still naming the same files.
+fn in_own_folder(mut program: Program, streams: &Streams) -> Program {
+    let Some(folder) = program.folder.take() else { return program };
+    let is_stream = |word: &OsString| {
+        streams.input_file.iter().chain(&streams.output_file).any(|name| word == name.as_str())
+    };
+    for word in program
+        .argv
+        .iter_mut()
+        .filter(|word| !word.is_empty() && !is_stream(word) && folder.join(&**word).exists())
+    {
+        *word = folder.join(&*word).into();
+    }
+    program
+}
+
+/// Runs one pass after another, for as long as the checker hands on an input.
 fn grade(runner: &mut Runner, trial: &Trial) -> Result<Judgement> {
+    let (mut judgement, most, mut pass) =
+        (grade_pass(runner, trial)?, trial.task.streams.passes, 1);
+    while let Some(input) =
+        judgement.evidence.next_input.take().filter(|_| judgement.verdict == Verdict::Accepted)
+    {
+        ensure!(pass < most, "the checker asked for pass {}, and `passes` allows {most}", pass + 1);
+        let (earlier, handed_on) = (judgement.usage, runner.fresh_path("next-input")?);
+        fs::rename(input, &handed_on)?;
+        judgement = grade_pass(runner, &Trial { handed_on: Some(&handed_on), ..*trial })?;
+        let Usage { cpu, wall, memory } = judgement.usage;
+        judgement.usage = Usage {
+            cpu: cpu.max(earlier.cpu),
+            wall: wall + earlier.wall,
+            memory: memory.max(earlier.memory),
+        };
+        pass += 1;
+    }
+    if most > 1 && judgement.verdict != Verdict::Accepted {
+        judgement.message.insert_str(0, &format!("pass {pass}: "));
+    }
+    Ok(judgement)
+}
+
+fn grade_pass(runner: &mut Runner, trial: &Trial) -> Result<Judgement> {
     match &trial.task.grader {
         Grader::Batch(check) => batch::judge(runner, trial, check),
         Grader::KattisInteractor { interactor, flags } => {

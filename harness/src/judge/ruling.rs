@@ -1,34 +1,56 @@
 //! What a checker's or an interactor's exit code and words mean. These are pure functions.
 
+use super::mark::Mark;
 use std::ffi::OsString;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub enum Ruling {
-    Accepted,
+    Accepted(Option<Mark>),
     Rejected,
     /// No verdict was given. The text completes "the checker …".
     Broke(String),
 }
 
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 /// `feedback` reads a file that the program left in its feedback folder.
 pub fn kattis(code: i32, role: &str, feedback: impl Fn(&str) -> Option<String>) -> Ruling {
-    let is_full = |multiplier: String| multiplier.trim().parse() == Ok(1.0);
-    let has_score =
-        || feedback("score.txt").is_some() || !feedback("score_multiplier.txt").is_none_or(is_full);
-    match code {
-        KATTIS_ACCEPTS if feedback("nextpass.in").is_some() => Ruling::Broke(
-            "asked for another pass, and multi-pass problems are not supported".into(),
-        ),
-        KATTIS_ACCEPTS if has_score() => {
-            Ruling::Broke("gave a score, and scoring is not supported".into())
+    let broke = |how: &str| Ruling::Broke(how.into());
+    let marked = |mark: Option<Mark>| {
+        mark.map_or(broke("wrote a score that is no number"), |mark| Ruling::Accepted(Some(mark)))
+    };
+    match (code, feedback("score.txt"), feedback("score_multiplier.txt")) {
+        (KATTIS_ACCEPTS, None, None) => Ruling::Accepted(None),
+        (KATTIS_ACCEPTS, Some(score), None) => marked(number(&score).map(Mark::Points)),
+        (KATTIS_ACCEPTS, None, Some(multiplier)) => marked(number(&multiplier).map(Mark::Fraction)),
+        (KATTIS_ACCEPTS, ..) => broke("wrote both score.txt and score_multiplier.txt"),
+        (KATTIS_REJECTS, ..) if feedback("nextpass.in").is_some() => {
+            broke("rejected the output, and yet asked for another pass")
         }
-        KATTIS_ACCEPTS => Ruling::Accepted,
-        KATTIS_REJECTS => Ruling::Rejected,
-        _ => Ruling::Broke(format!("broke with exit code {code}; a Kattis {role} exits 42 or 43")),
+        (KATTIS_REJECTS, ..) => Ruling::Rejected,
+        _ => broke(&format!("broke with exit code {code}; a Kattis {role} exits 42 or 43")),
     }
+}
+
+pub fn cms(code: i32, stdout: &str) -> Ruling {
+    match (code, stdout.trim().lines().next().and_then(number)) {
+        (0, Some(0.0)) => Ruling::Rejected,
+        (0, Some(fraction)) => Ruling::Accepted(Some(Mark::Fraction(fraction))),
+        (0, None) => Ruling::Broke("printed no fraction from 0 to 1 on stdout".into()),
+        _ => Ruling::Broke(format!("broke with exit code {code}; a CMS checker exits 0")),
+    }
+}
+
+/// The number on the last line of the form `Score = N`.
+pub fn score_line(text: &str) -> Option<f64> {
+    text.lines()
+        .rev()
+        .find_map(|line| number(line.trim().strip_prefix("Score")?.trim_start().strip_prefix('=')?))
 }
 
 pub fn testlib(code: i32, stderr: &str, argv: &[OsString]) -> Ruling {
@@ -39,14 +61,21 @@ pub fn testlib(code: i32, stderr: &str, argv: &[OsString]) -> Ruling {
         _ if stderr.contains("partially correct (") || says("partially correct") => {
             Ruling::Rejected
         }
-        0 => Ruling::Accepted,
+        0 => Ruling::Accepted(None),
         1 | 2 if !says("wrong ") && stderr.lines().any(|line| reports_crash(line, argv)) => {
             broke("crashed")
         }
         1 | 2 | 8 => Ruling::Rejected,
         4 if stderr.contains("wrong output format") => Ruling::Rejected,
         3 => broke("found a fault in itself or in the case's files"),
-        7 => broke("gave points, and scoring is not supported"),
+        7 => match stderr
+            .split("points ")
+            .skip(1)
+            .find_map(|rest| number(rest.split_whitespace().next()?))
+        {
+            Some(points) => Ruling::Accepted(Some(Mark::Points(points))),
+            None => broke("gave points without a number"),
+        },
         KATTIS_ACCEPTS | KATTIS_REJECTS => {
             broke(&format!("exited with {code}; if it is a Kattis one, pass --protocol kattis"))
         }
@@ -107,7 +136,7 @@ pub fn doubt(role: &str, code: i32, stdout: &str, stderr: &str) -> Option<String
     let is_partial_score =
         |line: &&str| line.trim().parse().is_ok_and(|score| (0.0..1.0).contains(&score));
     let (line, protocol) = match stdout.trim().lines().next().filter(is_partial_score) {
-        Some(score) => (score, "it seems to print a score, as CMS checkers do"),
+        Some(score) => (score, "it seems to print a score, as checkers for `--protocol cms` do"),
         None => (
             stdout.lines().chain(stderr.lines()).find(is_rejection)?,
             "it seems to give its verdict in words",
@@ -130,7 +159,8 @@ mod tests {
         let argv = ["/bin/python3", "/my dir/check"].map(OsString::from);
         let crashed = || Ruling::Broke("crashed".into());
         for (code, stderr, expected) in [
-            (0, "ok fine", Ruling::Accepted),
+            (0, "ok fine", Ruling::Accepted(None)),
+            (7, "3 points read\npoints 12.5 close", Ruling::Accepted(Some(Mark::Points(12.5)))),
             (0, "n = 3\npartially correct (0) few", Ruling::Rejected),
             (50, "n = 3partially correct (50) half", Ruling::Rejected),
             (4, "n = 3\nwrong output format Extra information", Ruling::Rejected),
@@ -147,15 +177,13 @@ mod tests {
     }
 
     #[test]
-    fn less_than_a_whole_acceptance_is_none() {
+    fn a_kattis_score_is_read_or_refused() {
         let with = |file: &str, text: &str| {
-            kattis(42, "checker", |name| (name == file).then(|| text.into()))
+            kattis(42, "checker", |name| name.starts_with(file).then(|| text.into()))
         };
-        assert_eq!(with("judgemessage.txt", "fine"), Ruling::Accepted);
-        assert_eq!(with("score_multiplier.txt", "1.0\n"), Ruling::Accepted);
-        for (file, text) in
-            [("score_multiplier.txt", "0.5"), ("score.txt", "7"), ("nextpass.in", "")]
-        {
+        assert_eq!(with("judgemessage", "fine"), Ruling::Accepted(None));
+        assert_eq!(with("score_", "0.5\n"), Ruling::Accepted(Some(Mark::Fraction(0.5))));
+        for (file, text) in [("score", "1"), ("score.txt", "nan"), ("score.txt", "")] {
             assert!(matches!(with(file, text), Ruling::Broke(_)), "{file}");
         }
     }

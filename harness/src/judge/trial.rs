@@ -18,6 +18,8 @@ pub struct Trial<'a> {
     pub solution: &'a Program,
     pub limits: Limits,
     pub jury: &'a HashMap<&'a Path, Program>,
+    /// In a later pass, the input that the checker wrote.
+    pub handed_on: Option<&'a Path>,
 }
 
 impl<'a> Trial<'a> {
@@ -33,11 +35,15 @@ impl<'a> Trial<'a> {
             solution,
             limits: task.limits.for_solution(Bytes(expected_size)),
             jury,
+            handed_on: None,
         })
     }
 
     pub fn copy_input(&self, runner: &mut Runner) -> Result<PathBuf> {
-        scratch_copy(runner, &self.case.input, "input", self.cleaning())
+        match self.handed_on {
+            Some(input) => scratch_copy(runner, input, "input", Cleaning::Verbatim),
+            None => scratch_copy(runner, &self.case.input, "input", self.cleaning()),
+        }
     }
 
     /// The copy is empty for a case with no expected file.

@@ -64,6 +64,7 @@ mod tests {
     use super::*;
 
     const LIMITS: Limits = Limits {
+        file_size: None,
         cpu: Duration::from_secs(1),
         wall: Some(Duration::from_secs(3)),
         memory: Bytes::mib(64),

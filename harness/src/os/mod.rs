@@ -18,6 +18,7 @@ pub use program::{Activity, Exit, Limits, Program, Status, Stdin, Stop};
 
 #[cfg(unix)]
 pub use unix::{
+    cores::SharedCore,
     files::{
         Stamp, create_file, empty_input, free_space, is_executable, lock_folder, path_from_bytes,
         rename_new, users_cache,

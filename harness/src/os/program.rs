@@ -13,9 +13,11 @@ use std::time::Duration;
 pub struct Program {
     /// The executable's path, then its arguments.
     pub argv: Vec<OsString>,
-    /// The working directory; `None` means a fresh empty one.
+    /// The working directory; `None` means a fresh one.
     pub folder: Option<PathBuf>,
     pub env: Vec<(OsString, OsString)>,
+    /// Each file that is copied into a fresh working directory, with its name there.
+    pub files: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Program {
@@ -59,6 +61,8 @@ pub struct Limits {
     pub memory: Bytes,
     pub stack: Bytes,
     pub output: Bytes,
+    /// No file that the program writes can grow more than a byte past this.
+    pub file_size: Option<Bytes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

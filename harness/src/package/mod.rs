@@ -1,18 +1,22 @@
 //! Problem packages, each read by its own format's rules into plain cases and settings. Both `-d`
 //! and `import` start from this one reading.
 
+pub mod jury;
 mod kattis;
 mod polygon;
 mod reading;
 pub mod suites;
 mod yaml;
 
-pub use reading::Reading;
+pub use reading::{Generation, GeneratorCall, Reading};
 
 use crate::settings::Languages;
 use crate::text::display_path;
 use anyhow::{Context, Result};
 use std::path::Path;
+
+/// The folder of files that are added to solutions.
+pub const INCLUDE: &str = "include";
 
 struct Format {
     /// The file that makes a folder a package of this format.

@@ -3,9 +3,9 @@
 use crate::model::Case;
 use crate::settings::Settings;
 use anyhow::{Result, anyhow};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-pub(super) const SCORING_NOTE: &str =
-    "scoring is not supported: each case is judged as pass or fail";
 pub(super) const TIME_NOTE: &str = "the package states no time limit, so the usual one applies unless -t or `time_limit` sets another";
 
 /// All that a package says. What it states is in the settings, or named in one of the two lists.
@@ -19,8 +19,26 @@ pub struct Reading {
     pub notes: Vec<String>,
     /// The features that are not honoured, and without which a pass would mean nothing.
     pub unsupported: Vec<String>,
+    pub generation: Option<Generation>,
     /// The marker files that were read.
     pub(super) markers: &'static [&'static str],
+}
+
+/// How to make the files that the cases lack.
+#[derive(Clone, PartialEq)]
+pub struct Generation {
+    /// By the case's name.
+    pub inputs: BTreeMap<String, GeneratorCall>,
+    /// The solution whose output is the answer.
+    pub main: Option<PathBuf>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct GeneratorCall {
+    pub generator: PathBuf,
+    pub arguments: Vec<String>,
+    /// The generator writes the input to this file, not to stdout.
+    pub file: Option<PathBuf>,
 }
 
 /// A number from a package, within the bounds that the setting has everywhere.

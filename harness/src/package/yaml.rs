@@ -6,7 +6,12 @@ use std::path::Path;
 use yaml_rust2::{Yaml, YamlLoader};
 
 pub fn load(path: &Path) -> Result<Yaml> {
-    let mut documents = YamlLoader::load_from_str(&encoding::read_to_string(path)?)?;
+    load_with(path, str::to_owned)
+}
+
+/// `edit` changes the text before it is parsed.
+pub fn load_with(path: &Path, edit: impl Fn(&str) -> String) -> Result<Yaml> {
+    let mut documents = YamlLoader::load_from_str(&edit(&encoding::read_to_string(path)?))?;
     documents.retain(is_set);
     ensure!(documents.len() < 2, "it holds several documents; remove the `---` between them");
     let yaml = documents.pop().unwrap_or(Yaml::Null);
@@ -26,6 +31,10 @@ pub fn is_map(value: &Yaml) -> bool {
 pub fn keys(map: &Yaml) -> impl Iterator<Item = String> {
     let keys = map.as_hash().into_iter().flat_map(|map| map.keys());
     keys.map(|key| words(key).unwrap_or_default().join(" "))
+}
+
+pub fn entries(map: &Yaml) -> impl Iterator<Item = (String, &Yaml)> {
+    keys(map).zip(map.as_hash().into_iter().flat_map(|map| map.values()))
 }
 
 /// One note for each key of the map that is not among the `known`, which spaces separate.

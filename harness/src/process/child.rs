@@ -1,7 +1,7 @@
 //! A started program: its output streams, and its end.
 
 use super::failure::Finished;
-use crate::os::{self, Activity, Event, Exit, Launcher, Limits, Program, Stdin};
+use crate::os::{self, Activity, Event, Exit, Launcher, Limits, Program, SharedCore, Stdin};
 use crate::text::{Capture, display_path};
 use std::ffi::OsString;
 use std::io::{self, PipeReader, Read};
@@ -48,6 +48,10 @@ impl<'a> Child<'a> {
             stderr_capture: Capture::default(),
             state: State::Running,
         })
+    }
+
+    pub fn share_core_with(&self, other: &Child) -> Option<SharedCore> {
+        SharedCore::claim([self.launcher, other.launcher])
     }
 
     pub fn is_running(&self) -> bool {

@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 const BUFFER: usize = 64 << 10;
 /// How often the clock looks at what the sides are doing.
 const TICK: Duration = Duration::from_millis(20);
+/// With this many messages in a tick, waking the sides costs more than they compute.
+const CHATTY: u32 = 50;
 /// How long the end of input is held back from one side while the other's part is unclear: it has
 /// closed its output but lives on, or it has failed and the listener may be about to fail too.
 const GRACE: Duration = Duration::from_millis(300);
@@ -144,7 +146,7 @@ impl<'a> Relay<'a> {
 
     pub fn run(mut self, work: &Work) -> io::Result<Conversation> {
         let mut buffer = vec![0; BUFFER];
-        let mut ticked = Instant::now();
+        let (mut ticked, mut steps, mut core) = (Instant::now(), 0, None);
         loop {
             work.ensure_wanted()?;
             let is_over = self.solution.ended_at.is_some() && self.interactor.ended_at.is_some();
@@ -154,7 +156,11 @@ impl<'a> Relay<'a> {
             }
             self.pass_on(Side::Solution, &happened[..4], &mut buffer)?;
             self.pass_on(Side::Interactor, &happened[4..], &mut buffer)?;
+            steps += 1;
             if ticked.elapsed() >= TICK {
+                if std::mem::take(&mut steps) >= CHATTY && core.is_none() {
+                    core = self.solution.child.share_core_with(&self.interactor.child);
+                }
                 self.tick(std::mem::replace(&mut ticked, Instant::now()).elapsed())?;
             }
             self.wind_down();

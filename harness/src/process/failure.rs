@@ -36,6 +36,11 @@ impl Finished {
         self.exit.stop.is_some()
     }
 
+    /// For a program whose output is a file of this size.
+    pub fn having_written(self, size: u64) -> Self {
+        Self { written: self.written.max(size), ..self }
+    }
+
     /// Counts stderr towards the output limit, as some judges do.
     pub fn counting_stderr(self) -> Self {
         Self { written: self.written + self.stderr.total(), ..self }
@@ -181,7 +186,14 @@ mod tests {
         let (cpu, memory) = (Duration::from_secs(1), Bytes::mib(64));
         let mut run = Finished {
             exit: Exit { status, stop: None, usage: Usage::default(), was_mostly_stack: None },
-            limits: Limits { cpu, wall: Some(3 * cpu), memory, stack: memory, output: Bytes(100) },
+            limits: Limits {
+                cpu,
+                wall: Some(3 * cpu),
+                memory,
+                stack: memory,
+                output: Bytes(100),
+                file_size: None,
+            },
             written: 0,
             stderr: Capture::default(),
         };

@@ -71,6 +71,11 @@ impl Runner {
         Ok(path)
     }
 
+    /// A scratch path as its last user left it.
+    pub fn used_path(&mut self, name: &str) -> Result<PathBuf> {
+        Ok(self.scratch()?.join(name))
+    }
+
     /// An empty scratch folder.
     pub fn fresh_folder(&mut self, name: &str) -> Result<PathBuf> {
         let path = self.scratch()?.join(name);
@@ -84,7 +89,19 @@ impl Runner {
 
     /// The working directory of a program. No file that one run leaves behind reaches the next.
     fn folder_for(&mut self, program: &Program, name: &str) -> Result<PathBuf> {
-        program.folder.clone().map_or_else(|| self.fresh_folder(name), Ok)
+        if let Some(folder) = &program.folder {
+            return Ok(folder.clone());
+        }
+        let folder = self.fresh_folder(name)?;
+        for (file, name) in &program.files {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(&folder))
+                .and_then(|()| fs::copy(file, &copy))
+                .with_context(|| {
+                    format!("cannot copy {} to {}", display_path(file), display_path(&copy))
+                })?;
+        }
+        Ok(folder)
     }
 
     /// The working directory of the last program that [`Self::start`] was given.

@@ -24,7 +24,8 @@ pub struct Style<'a> {
 impl Style<'_> {
     pub fn shows(&self, problem: &ProblemResult, case: &Case, judgement: &Judgement) -> bool {
         let repeats_refusal = problem.refusal.is_some() && case.error.is_none();
-        !repeats_refusal && (self.is_verbose || needs_attention(judgement.verdict))
+        !repeats_refusal
+            && (self.is_verbose || judgement.is_short || needs_attention(judgement.verdict))
     }
 
     pub fn details(&self, problem: &Problem, case: &Case, judgement: &Judgement) -> String {
@@ -80,7 +81,7 @@ pub fn details(case: &Case, judgement: &Judgement, repeat: &str, is_verbose: boo
         let said = split_lines(without_memory_map(&stderr)).filter(is_useful);
         section("stderr", tail(said.map(|line| clipped(line, room)).collect(), room));
     }
-    if case.error.is_none() && needs_attention(judgement.verdict) {
+    if case.error.is_none() && (judgement.is_short || needs_attention(judgement.verdict)) {
         if let Some([output, stderr]) = &evidence.kept {
             let paths = [Some(output), (evidence.stderr.total() > 0).then_some(stderr)];
             let paths: Vec<_> = paths.into_iter().flatten().map(display_path).collect();

@@ -3,7 +3,7 @@
 use super::details::{self, details, is_sample, needs_attention};
 use crate::console::{BAD, FAINT, GOOD, WARNING};
 use crate::judge::Judgement;
-use crate::model::{Case, Outcome, Verdict, display_duration};
+use crate::model::{Case, Outcome, Verdict, display_duration, display_score};
 use crate::suite::{ProblemResult, Report};
 use crate::text::{counted, escape_control};
 use crate::workspace::Problem;
@@ -37,7 +37,8 @@ impl Report for Human<'_> {
         if !self.style.shows(result, case, judgement) {
             return String::new();
         }
-        let mut earlier_failures = result.cases.iter().filter(|case| needs_attention(case.verdict));
+        let mut earlier_failures =
+            result.cases.iter().filter(|case| needs_attention(case.graded_verdict()));
         let is_detailed = self.style.is_verbose
             || is_sample(case)
             || earlier_failures.nth(DETAILED_FAILURES - 1).is_none();
@@ -68,12 +69,12 @@ fn style(verdict: Verdict) -> Style {
     }
 }
 
-fn badge(verdict: Verdict) -> String {
+pub(super) fn badge(verdict: Verdict) -> String {
     let style = style(verdict);
     format!("{style}{verdict:3}{style:#}")
 }
 
-fn indented(text: &str) -> String {
+pub(super) fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
 }
 
@@ -82,6 +83,9 @@ fn case_lines(problem: &Problem, case: &Case, judgement: &Judgement, details: &s
     let mut line = format!("{} {} {}", badge(*verdict), escape_control(&problem.name), case.name);
     if !usage.wall.is_zero() {
         line += &format!("  {FAINT}{}, {}{FAINT:#}", display_duration(usage.cpu), usage.memory);
+    }
+    if let Some(score) = judgement.score.filter(|_| *verdict == Verdict::Accepted) {
+        line += &format!("  score {}", display_score(score));
     }
     if details.is_empty() {
         let summary = message.lines().next().unwrap_or_default();
@@ -108,7 +112,7 @@ fn problem_line(problem: &ProblemResult, name_width: usize) -> String {
     if let Some(origin) = &problem.problem.place.origin {
         line += &format!("  {FAINT}cases: {}{FAINT:#}", escape_control(origin));
     }
-    line + "\n"
+    line + "\n" + &indented(&super::scores::lines(problem).join("\n"))
 }
 
 fn summary(problems: &[ProblemResult], elapsed: Duration) -> String {
@@ -119,6 +123,9 @@ fn summary(problems: &[ProblemResult], elapsed: Duration) -> String {
             problem.verdicts().take(if problem.refusal.is_some() { 1 } else { usize::MAX })
         {
             *counts.entry(verdict).or_default() += 1;
+        }
+        if problem.verdict() == Verdict::Partial {
+            *counts.entry(Verdict::Partial).or_default() += 1;
         }
     }
     let counted_verdict =

@@ -1,8 +1,9 @@
 //! The JSON report. Its types are its own, so that no change elsewhere can alter the format.
 
 use super::Details;
-use crate::suite::{CaseResult, ProblemResult};
-use crate::text::escape_control;
+use crate::model::Outcome;
+use crate::suite::{CaseResult, GroupScore, ProblemResult, Row, Table};
+use crate::text::{escape_control, escape_lines};
 use anyhow::Result;
 use serde::Serialize;
 use std::time::Duration;
@@ -13,14 +14,43 @@ struct Document<'a> {
     problems: Vec<Problem<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Problem<'a> {
     name: String,
     verdict: &'static str,
-    message: &'a str,
-    notes: &'a [String],
+    message: String,
+    notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cases_from: Option<&'a str>,
+    score: Option<f64>,
+    max_score: Option<f64>,
+    groups: Vec<Group<'a>>,
+    cases: Vec<Case<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submissions: Option<Vec<Submission<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invalid_inputs: Option<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    score: f64,
+    max_score: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Submission<'a> {
+    file: &'a str,
+    verdict: &'static str,
+    score: Option<f64>,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    holds: Option<bool>,
+    groups: Vec<Group<'a>>,
     cases: Vec<Case<'a>>,
 }
 
@@ -33,6 +63,7 @@ struct Case<'a> {
     memory_kib: u64,
     message: &'a str,
     details: &'a str,
+    score: Option<f64>,
     output_path: Option<String>,
     stderr_path: Option<String>,
 }
@@ -48,24 +79,92 @@ fn case<'a>(case: &'a CaseResult, details: &'a str) -> Case<'a> {
         memory_kib: case.usage.memory.0 >> 10,
         message: &case.message,
         details,
+        score: case.score,
         output_path: kept(0),
         stderr_path: kept(1),
     }
 }
 
-fn problem<'a, 'd: 'a>(problem: &'a ProblemResult, details: &mut Details<'d>) -> Problem<'a> {
-    Problem {
-        name: escape_control(&problem.problem.name),
-        verdict: problem.verdict().code(),
-        message: problem.refusal.as_ref().map_or("", |refusal| &refusal.message),
-        notes: &problem.notes,
-        cases_from: problem.problem.place.origin.as_deref().filter(|_| !problem.cases.is_empty()),
-        cases: problem.cases.iter().zip(details).map(|(one, details)| case(one, details)).collect(),
+fn group(group: &GroupScore) -> Group<'_> {
+    Group {
+        name: &group.name,
+        verdict: group.verdict.code(),
+        score: group.score,
+        max_score: group.full,
     }
 }
 
+fn problem<'a, 'd: 'a>(
+    result: &'a ProblemResult,
+    details: impl Iterator<Item = &'d str>,
+) -> Problem<'a> {
+    Problem {
+        name: escape_control(&result.problem.name),
+        verdict: result.verdict().code(),
+        message: result.refusal.as_ref().map(|refusal| refusal.message.clone()).unwrap_or_default(),
+        notes: result.notes.iter().collect(),
+        cases_from: result.problem.place.origin.as_deref().filter(|_| !result.cases.is_empty()),
+        score: result.score.as_ref().map(|score| score.total.score),
+        max_score: result.score.as_ref().and_then(|score| score.total.full),
+        groups: result.score.iter().flat_map(|score| &score.groups).map(group).collect(),
+        cases: result.cases.iter().zip(details).map(|(one, details)| case(one, details)).collect(),
+        ..Problem::default()
+    }
+}
+
+fn submission<'a>(row: &'a Row) -> Submission<'a> {
+    let Problem { verdict, score, groups, cases, .. } = problem(&row.result, std::iter::repeat(""));
+    let expected = row.expectation.as_ref().map(|expectation| expectation.expected.as_str());
+    let holds = expected.map(|_| row.outcome() == Outcome::Success);
+    Submission {
+        file: &row.file,
+        verdict,
+        score,
+        message: super::table::reasons(row).join("\n"),
+        expected,
+        holds,
+        groups,
+        cases,
+    }
+}
+
+/// In a comparison, the problem's own score and cases are the first solution's.
+fn table<'a>(table: &'a Table) -> Problem<'a> {
+    let verification = table.verification.as_ref();
+    let first = table.rows.first().filter(|_| verification.is_none());
+    let first = first.map(|row| problem(&row.result, std::iter::repeat(""))).unwrap_or_default();
+    Problem {
+        name: escape_control(&table.problem.name),
+        verdict: table.verdict().code(),
+        message: verification
+            .map_or(first.message.clone(), |own| escape_lines(own.errors.join("\n"))),
+        notes: table.all_notes(),
+        max_score: table
+            .problem
+            .task
+            .as_ref()
+            .ok()
+            .and_then(|task| task.scoring.as_ref()?.root.full),
+        submissions: Some(table.rows.iter().map(submission).collect()),
+        invalid_inputs: verification
+            .map(|own| own.invalid_inputs.iter().map(|input| input.case.as_str()).collect()),
+        ..first
+    }
+}
+
+fn render(problems: Vec<Problem>) -> Result<String> {
+    Ok(serde_json::to_string(&Document { version: 1, problems })? + "\n")
+}
+
 pub fn document(problems: &[ProblemResult], mut details: Details, _: Duration) -> Result<String> {
-    let problems = problems.iter().map(|result| problem(result, &mut details)).collect();
-    let document = Document { version: 1, problems };
-    Ok(serde_json::to_string(&document)? + "\n")
+    render(
+        problems
+            .iter()
+            .map(|result| problem(result, details.by_ref().map(|text| &**text)))
+            .collect(),
+    )
+}
+
+pub fn tables(tables: &[Table]) -> Result<String> {
+    render(tables.iter().map(table).collect())
 }

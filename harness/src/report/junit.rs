@@ -2,8 +2,8 @@
 
 use super::Details;
 use crate::model::{Outcome, Verdict};
-use crate::suite::ProblemResult;
-use crate::text::escape_control;
+use crate::suite::{ProblemResult, Table};
+use crate::text::{escape_control, escape_lines};
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::time::Duration;
@@ -47,6 +47,54 @@ pub fn document(
             let mut test = test_case(name, &case.case.name, case.verdict, &case.message, details);
             test.set_time(case.usage.wall);
             suite.add_test_case(test);
+        }
+        if problem.verdict() == Verdict::Partial {
+            let score = super::scores::lines(problem).join("\n");
+            let details = anstream::adapter::strip_str(&score).to_string();
+            suite.add_test_case(test_case(
+                name,
+                "score",
+                Verdict::Partial,
+                "less than the full mark",
+                &details,
+            ));
+        }
+        report.add_test_suite(suite);
+    }
+    Ok(report.to_string()?)
+}
+
+/// A test for each solution, each invalid input and each error.
+pub fn tables(tables: &[Table]) -> Result<String> {
+    let mut report = Report::new("harness");
+    for table in tables {
+        let name = &escape_control(&table.problem.name);
+        let mut suite = TestSuite::new(name);
+        for row in &table.rows {
+            let verdict = match row.outcome() {
+                _ if row.expectation.is_none() => row.result.verdict(),
+                Outcome::Success => Verdict::Accepted,
+                Outcome::SolutionFailed => Verdict::WrongAnswer,
+                Outcome::Error => Verdict::JudgeError,
+            };
+            suite.add_test_case(test_case(
+                name,
+                &row.file,
+                verdict,
+                &super::table::reasons(row).join("\n"),
+                "",
+            ));
+        }
+        if let Some(verification) = &table.verification {
+            let invalid = verification
+                .invalid_inputs
+                .iter()
+                .map(|input| test_case(name, &input.case, Verdict::WrongAnswer, &input.reason, ""));
+            let errors = verification
+                .errors
+                .iter()
+                .map(|error| test_case(name, name, Verdict::JudgeError, &escape_lines(error), ""));
+            suite.add_test_cases(invalid.chain(errors));
         }
         report.add_test_suite(suite);
     }

@@ -5,12 +5,14 @@ mod diff;
 mod human;
 mod json;
 mod junit;
+mod scores;
+mod table;
 
 pub use human::single_case;
 
 use crate::judge::Judgement;
 use crate::model::Case;
-use crate::suite::{ProblemResult, Report};
+use crate::suite::{ProblemResult, Report, Table};
 use crate::workspace::Problem;
 use anyhow::Result;
 use details::Style;
@@ -40,6 +42,20 @@ pub fn new<'a, 'p>(
         Format::Junit => junit::document,
     };
     Box::new(Document { style, render, details: Vec::new() })
+}
+
+/// What to show as soon as a table is finished.
+pub fn table_now(format: Format, table: &Table) -> String {
+    if format == Format::Human { table::render(table) } else { String::new() }
+}
+
+/// What to show after the last table.
+pub fn tables_at_end(format: Format, tables: &[Table]) -> Result<String> {
+    match format {
+        Format::Human => Ok(table::summary(tables)),
+        Format::Json => json::tables(tables),
+        Format::Junit => junit::tables(tables),
+    }
 }
 
 /// The details of every case of every problem, in order.

@@ -5,7 +5,7 @@ use super::languages::Languages;
 use crate::text::{display_path, encoding, suggestion};
 use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, Table};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -25,7 +25,7 @@ impl Settings {
             bail!("{path}: `{key}` is for the whole workspace; move it to harness.toml");
         }
         let checkers = settings.checker.iter_mut().flat_map(|paths| &mut paths.0);
-        for program in checkers.chain(&mut settings.interactor) {
+        for program in checkers.chain(&mut settings.interactor).chain(&mut settings.include) {
             *program = path.parent().unwrap_or(path).join(&program);
         }
         Ok(settings)
@@ -104,7 +104,7 @@ pub fn merge_into_toml(path: &Path, settings: &Settings, replace: bool) -> Resul
             conflicts.push(key.to_owned());
         }
         if is_same != Some(true) && (replace || !is_conflict) {
-            let mut value = value.clone();
+            let mut value = as_tables(value.clone());
             if let (Some(Item::Value(old)), Item::Value(new)) = (document.get(key), &mut value) {
                 *new.decor_mut() = old.decor().clone();
             }
@@ -113,4 +113,17 @@ pub fn merge_into_toml(path: &Path, settings: &Settings, replace: bool) -> Resul
         }
     }
     Ok(Merged { text: is_changed.then(|| document.to_string()), conflicts })
+}
+
+/// Gives a map, and each map in it, a header of its own in place of one long line.
+fn as_tables(item: Item) -> Item {
+    item.into_table().map_or_else(
+        |other| other,
+        |table| {
+            let mut table: Table =
+                table.into_iter().map(|(key, inner)| (key, as_tables(inner))).collect();
+            table.set_implicit(!table.is_empty());
+            table.into()
+        },
+    )
 }

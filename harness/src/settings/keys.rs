@@ -1,11 +1,12 @@
 //! Every key, listed once, and how one layer of settings lies over another.
 
+use super::groups::{GroupKeys, Objective, Points};
 use super::language::LanguageKeys;
 use super::quantities::{Epsilon, Kibibytes, Mebibytes, Seconds};
 use super::values::{Compare, Edition, PackageFormat, Paths, Protocol};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
 macro_rules! settings {
@@ -78,6 +79,13 @@ settings! {
         case_validator_flags: BTreeMap<String, Vec<String>>,
         input_file: String,
         output_file: String,
+        passes: NonZeroU16,
+        objective: Objective,
+        groups: BTreeMap<String, GroupKeys>,
+        case_points: BTreeMap<String, Points>,
+        include: PathBuf,
+        constants: BTreeMap<String, String>,
+        input_validator_flags: BTreeMap<String, BTreeMap<String, Vec<String>>>,
     }
     workspace {
         jobs: NonZeroUsize,

@@ -54,6 +54,8 @@ pub struct LanguageKeys {
     uses_rustc: Option<bool>,
     large_headers: Option<Vec<String>>,
     library_variable: Option<String>,
+    compiles_folder: Option<bool>,
+    package_code: Option<String>,
 }
 
 impl LanguageKeys {
@@ -121,6 +123,10 @@ pub struct Language {
     pub large_headers: Vec<String>,
     /// The search path that gets the workspace's library folder.
     pub library_variable: Option<String>,
+    /// All the sources of a folder go to the compiler together.
+    pub compiles_folder: bool,
+    /// The language's folder under a package's `include/`.
+    pub package_code: String,
     template: Template,
 }
 
@@ -158,6 +164,8 @@ impl Language {
             ]
             .concat(),
             spare_extensions,
+            compiles_folder: own.compiles_folder.or(built_in.compiles_folder).unwrap_or(false),
+            package_code: own.package_code.or(built_in.package_code).unwrap_or(name.clone()),
             solution_run: solution_run.map(|words| words.0),
             debugger_flags: words(own.debugger_flags, built_in.debugger_flags),
             large_headers: list(own.large_headers, built_in.large_headers),

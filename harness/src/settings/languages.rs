@@ -7,6 +7,31 @@ use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// The languages that people use on judges, and that are not built in.
+const OTHER_LANGUAGES: [(&str, &str); 21] = [
+    ("ctd", "Checktestdata"),
+    ("viva", "VIVA"),
+    ("py2", "Python 2"),
+    ("cs", "C#"),
+    ("d", "D"),
+    ("dart", "Dart"),
+    ("fs", "F#"),
+    ("hs", "Haskell"),
+    ("jl", "Julia"),
+    ("lisp", "Lisp"),
+    ("lua", "Lua"),
+    ("ml", "OCaml"),
+    ("nim", "Nim"),
+    ("pas", "Pascal"),
+    ("php", "PHP"),
+    ("pl", "Perl or Prolog"),
+    ("rb", "Ruby"),
+    ("scala", "Scala"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("zig", "Zig"),
+];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Languages(Vec<Language>);
 
@@ -52,6 +77,9 @@ impl Languages {
 
     /// A file in none of the languages has to be an executable.
     pub fn ensure_runnable(&self, file: &Path) -> Result<()> {
+        if let Some(reason) = self.not_set_up(file) {
+            bail!("{reason}");
+        }
         ensure!(
             self.of(file).is_some() || is_executable(file),
             "{} is neither executable nor in a known language; \
@@ -59,6 +87,24 @@ impl Languages {
             display_path(file)
         );
         Ok(())
+    }
+
+    /// What to say of a source in a language that people use, and that is not set up here.
+    pub fn not_set_up(&self, file: &Path) -> Option<String> {
+        let (_, name) = OTHER_LANGUAGES
+            .iter()
+            .find(|(known, _)| file.extension().is_some_and(|own| own == *known))?;
+        let reason = || {
+            format!(
+                "{} is in {name}, which is not set up; add the language to harness.toml",
+                display_path(file)
+            )
+        };
+        (self.of(file).is_none() && !is_executable(file)).then(reason)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
     }
 
     /// By its name or one of its extensions.

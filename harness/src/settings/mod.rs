@@ -2,6 +2,7 @@
 //! judging is `task`'s business.
 
 mod file;
+mod groups;
 mod keys;
 mod language;
 mod languages;
@@ -9,6 +10,7 @@ mod quantities;
 mod values;
 
 pub use file::{Merged, Scope, merge_into_toml, read_languages};
+pub use groups::{Aggregate, CheckerScore, GroupKeys, Objective, PassesIf, Points, ROOT_GROUP};
 pub use keys::Settings;
 pub use language::Language;
 pub use languages::Languages;

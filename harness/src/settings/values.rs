@@ -8,7 +8,16 @@ use std::path::PathBuf;
 #[serde(rename_all = "lowercase")]
 pub enum PackageFormat {
     Kattis,
+    /// It expects other verdicts of jury solutions.
+    #[serde(rename = "kattis-legacy")]
+    KattisLegacy,
     Polygon,
+}
+
+impl PackageFormat {
+    pub fn is_kattis(self) -> bool {
+        self != Self::Polygon
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
@@ -27,6 +36,7 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    Cms,
 }
 
 /// A Rust edition, written with or without quotes.

@@ -40,7 +40,7 @@ impl Jury {
         subject: &Subject,
         place: &Place,
         roles: &[Role],
-        options: BuildOptions,
+        options: &BuildOptions,
     ) -> Result<BTreeMap<Role, Target>> {
         let mut targets = BTreeMap::new();
         for &role in roles {

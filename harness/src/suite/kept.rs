@@ -15,6 +15,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const ROOM: Bytes = Bytes::mib(512);
 const FOLDER: &str = "failed";
 
+/// The default keeps nothing.
+#[derive(Default)]
 pub struct Kept {
     cache: Option<PathBuf>,
     written: AtomicU64,
@@ -53,13 +55,18 @@ impl Shelf<'_> {
     /// Keeps the streams of a case that failed, and forgets one that passed. A cache that cannot be
     /// written changes no verdict, so it only leaves the paths unset.
     pub fn update(&self, case: &Case, judgement: &mut Judgement) {
-        let Some(cache) = &self.kept.cache else { return };
-        if judgement.verdict != Verdict::Accepted {
+        if let Some(cache) = &self.kept.cache {
+            self.update_in(cache, case, judgement);
+        }
+        judgement.evidence.streams().for_each(Capture::forget_whole);
+    }
+
+    fn update_in(&self, cache: &Path, case: &Case, judgement: &mut Judgement) {
+        if judgement.verdict != Verdict::Accepted || judgement.is_short {
             judgement.evidence.kept = self.save(cache, case, judgement).ok();
         } else if self.has_failed(case) {
             let _ = names(case).map(|name| fs::remove_file(cache.join(&self.folder).join(name)));
         }
-        judgement.evidence.streams().for_each(Capture::forget_whole);
     }
 
     fn save(

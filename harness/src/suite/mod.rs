@@ -2,9 +2,13 @@
 
 mod kept;
 mod results;
+mod score;
+mod table;
 
 pub use kept::Kept;
 pub use results::{CaseResult, ProblemResult, Report};
+pub use score::{GroupScore, is_below};
+pub use table::{Expectation, InvalidInput, Row, Table, Verification};
 
 use crate::console::{self, Progress};
 use crate::judge::{Judge, Judgement, Refusal};
@@ -15,6 +19,7 @@ use crate::text::{display_path, listed};
 use crate::workspace::{Problem, Solution, Submission};
 use anyhow::{Context, Result};
 use kept::Shelf;
+use results::Silent;
 use std::collections::HashMap;
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -71,14 +76,42 @@ pub struct Suite<'a> {
 }
 
 /// One unit of work: a case, or a whole problem that is refused.
-enum Step<'a> {
-    Case { problem: &'a Problem, judge: &'a Judge<'a>, shelf: &'a Shelf<'a>, index: usize },
-    Refused { problem: &'a Problem, refusal: &'a Refusal },
+enum Step<'p, 'a> {
+    Case { problem: &'p Problem, judge: &'a Judge<'a>, shelf: &'a Shelf<'a>, index: usize },
+    Refused { problem: &'p Problem, refusal: &'a Refusal },
+}
+
+/// The results alone, for a caller that shows them in a way of its own.
+pub fn judge_silently<'p>(
+    entries: &[Entry<'p>],
+    pool: &mut Pool,
+    fail_fast: bool,
+) -> Result<Vec<ProblemResult<'p>>> {
+    let mut suite = Suite {
+        report: Box::new(Silent),
+        out: Box::new(std::io::sink()),
+        fail_fast,
+        started: Instant::now(),
+    };
+    suite.judge(entries, &Kept::default(), pool)
 }
 
 impl Suite<'_> {
     pub fn run(mut self, entries: &[Entry], kept: &Kept, pool: &mut Pool) -> Result<Outcome> {
         show_notes(entries.iter().map(|entry| entry.problem));
+        let results = self.judge(entries, kept, pool)?;
+        let text = self.report.end(&results, self.started.elapsed())?;
+        self.show(&text)?;
+        // A run that judged nothing is no success.
+        Ok(results.iter().map(ProblemResult::outcome).max().unwrap_or(Outcome::Error))
+    }
+
+    fn judge<'p>(
+        &mut self,
+        entries: &[Entry<'p>],
+        kept: &Kept,
+        pool: &mut Pool,
+    ) -> Result<Vec<ProblemResult<'p>>> {
         let mut steps = Vec::new();
         let shelves: Vec<_> = entries.iter().map(|entry| kept.shelf(entry.problem)).collect();
         for (&Entry { problem, ref judge }, shelf) in entries.iter().zip(&shelves) {
@@ -125,16 +158,13 @@ impl Suite<'_> {
         for step in &steps[delivered..] {
             self.deliver(&mut results, step, Judgement::new(Verdict::Skipped, ""), &progress)?;
         }
-        drop(progress);
-        let text = self.report.end(&results, self.started.elapsed())?;
-        self.show(&text)?;
-        Ok(results::outcome(&results))
+        Ok(results)
     }
 
     fn deliver<'a>(
         &mut self,
         results: &mut Vec<ProblemResult<'a>>,
-        step: &Step<'a>,
+        step: &Step<'a, '_>,
         mut judgement: Judgement,
         progress: &Progress,
     ) -> Result<()> {
@@ -144,13 +174,20 @@ impl Suite<'_> {
         };
         if index.unwrap_or(0) == 0 {
             let (notes, refusal) = (problem.notes.clone(), refusal.cloned());
-            results.push(ProblemResult { problem, notes, refusal, cases: Vec::new() });
+            results.push(ProblemResult { problem, notes, refusal, cases: Vec::new(), score: None });
         }
+        // Several solutions of one problem may all raise the same note.
+        let has_shown = |other: &ProblemResult| {
+            std::ptr::eq(other.problem, problem) && other.notes.len() > problem.notes.len()
+        };
+        let is_new = judgement.evidence.note.is_some() && !results.iter().any(has_shown);
         let result = results.last_mut().expect("a problem's first step adds its result");
         if let Some(note) =
             judgement.evidence.note.take().filter(|_| result.notes.len() == problem.notes.len())
         {
-            progress.suspend(|| console::note(format!("{}: {note}", problem.name)));
+            if is_new {
+                progress.suspend(|| console::note(format!("{}: {note}", problem.name)));
+            }
             result.notes.push(note);
         }
 
@@ -160,10 +197,20 @@ impl Suite<'_> {
             judged.into_iter().chain(refusal.into_iter().flat_map(|one| unjudged(problem, one)))
         {
             text += &self.report.case(result, case, &judgement);
-            let Judgement { verdict, message, usage, evidence } = judgement;
-            result.cases.push(CaseResult { case, verdict, message, usage, kept: evidence.kept });
+            let Judgement { verdict, message, usage, score, is_short, evidence } = judgement;
+            result.cases.push(CaseResult {
+                case,
+                verdict,
+                message,
+                usage,
+                score,
+                is_short,
+                kept: evidence.kept,
+            });
         }
         if index.is_none_or(|index| index + 1 == problem.cases.len()) {
+            let scoring = problem.task.as_ref().ok().and_then(|task| task.scoring.as_ref());
+            result.score = scoring.and_then(|scoring| score::total(scoring, &result.cases));
             text += &self.report.problem(result);
         }
         if text.is_empty() { Ok(()) } else { progress.suspend(|| self.show(&text)) }
@@ -181,7 +228,7 @@ impl Suite<'_> {
 /// any case, but a broken pair of files is an error all the same.
 fn unjudged<'a>(
     problem: &'a Problem,
-    refusal: &'a Refusal,
+    refusal: &Refusal,
 ) -> impl Iterator<Item = (&'a Case, Judgement)> {
     let shared = (refusal.verdict == Verdict::JudgeError).then_some(&refusal.message);
     let error = move |case: &'a Case| {

@@ -1,5 +1,6 @@
 //! Finished results, and the verdicts that follow from them.
 
+use super::score::Score;
 use crate::judge::{Judgement, Refusal};
 use crate::model::{Case, Outcome, Usage, Verdict};
 use crate::workspace::Problem;
@@ -13,6 +14,8 @@ pub struct ProblemResult<'a> {
     pub notes: Vec<String>,
     pub refusal: Option<Refusal>,
     pub cases: Vec<CaseResult<'a>>,
+    /// `None` unless the problem has scores, and every case of it was judged.
+    pub score: Option<Score>,
 }
 
 /// A judgement without its evidence, which is too large to keep for every case.
@@ -21,6 +24,8 @@ pub struct CaseResult<'a> {
     pub verdict: Verdict,
     pub message: String,
     pub usage: Usage,
+    pub score: Option<f64>,
+    pub is_short: bool,
     pub kept: Option<[PathBuf; 2]>,
 }
 
@@ -31,15 +36,24 @@ impl ProblemResult<'_> {
         refusal.into_iter().chain(self.cases.iter().map(|case| case.verdict))
     }
 
+    /// The first verdict that is not AC. Less than the full mark is never AC.
     pub fn verdict(&self) -> Verdict {
-        self.verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
+        let is_partial = self.cases.iter().any(|case| case.is_short)
+            || self.score.as_ref().is_some_and(|score| score.total.verdict == Verdict::Partial);
+        let failure = self.verdicts().find(|&verdict| verdict != Verdict::Accepted);
+        failure.unwrap_or(if is_partial { Verdict::Partial } else { Verdict::Accepted })
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.verdicts().map(Verdict::outcome).fold(self.verdict().outcome(), Outcome::max)
     }
 }
 
-/// A run that judged nothing is no success.
-pub fn outcome(problems: &[ProblemResult]) -> Outcome {
-    let verdicts = problems.iter().flat_map(ProblemResult::verdicts);
-    verdicts.map(Verdict::outcome).max().unwrap_or(Outcome::Error)
+impl CaseResult<'_> {
+    /// As it counts in a group.
+    pub fn graded_verdict(&self) -> Verdict {
+        if self.is_short { Verdict::Partial } else { self.verdict }
+    }
 }
 
 /// Renders results, which it is given in order. Each method returns the text to show at once.
@@ -50,4 +64,20 @@ pub trait Report: Send {
     fn problem(&mut self, problem: &ProblemResult) -> String;
 
     fn end(&mut self, problems: &[ProblemResult], elapsed: Duration) -> Result<String>;
+}
+
+pub(super) struct Silent;
+
+impl Report for Silent {
+    fn case(&mut self, _: &ProblemResult, _: &Case, _: &Judgement) -> String {
+        String::new()
+    }
+
+    fn problem(&mut self, _: &ProblemResult) -> String {
+        String::new()
+    }
+
+    fn end(&mut self, _: &[ProblemResult], _: Duration) -> Result<String> {
+        Ok(String::new())
+    }
 }

@@ -36,6 +36,7 @@ pub struct Checkers {
 pub enum Protocol {
     Testlib,
     Kattis(Flags),
+    Cms,
 }
 
 type Flags = PerCase<Vec<String>>;
@@ -82,6 +83,7 @@ impl Grader {
     pub(super) fn resolve(settings: &Settings) -> Result<Self> {
         let protocol = match settings.protocol.unwrap_or_default() {
             settings::Protocol::Testlib => Protocol::Testlib,
+            settings::Protocol::Cms => Protocol::Cms,
             settings::Protocol::Kattis => Protocol::Kattis(PerCase::flags(settings)),
         };
         let missing = match (&settings.interactor, settings.checkers()) {
@@ -90,7 +92,7 @@ impl Grader {
             _ => None,
         };
         if let Some(role) = missing {
-            let alias = if protocol == Protocol::Testlib { "" } else { " (output validator)" };
+            let alias = if let Protocol::Kattis(_) = protocol { " (output validator)" } else { "" };
             bail!(
                 "the problem needs its own {role}{alias}, and there is none; \
                  put its source beside the cases as `{role}.EXT`, or pass --{role}"
@@ -98,6 +100,9 @@ impl Grader {
         }
         Ok(match (settings.interactor.clone(), protocol) {
             (None, protocol) => Self::Batch(OutputCheck::resolve(settings, protocol)?),
+            (Some(_), Protocol::Cms) => {
+                bail!("the `cms` protocol has no interactor; choose testlib or kattis")
+            }
             (Some(interactor), Protocol::Testlib) => {
                 let then = OutputCheck::resolve(settings, Protocol::Testlib)?;
                 Self::TestlibInteractor { interactor, then }

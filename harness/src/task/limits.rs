@@ -7,7 +7,7 @@ use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    time: Duration,
+    pub time: Duration,
     pub memory: Bytes,
     /// `None` lets the limit grow with the expected file.
     output: Option<Bytes>,
@@ -39,6 +39,7 @@ impl Limits {
             wall: Some(self.wall()),
             memory: self.memory,
             stack: self.stack(),
+            file_size: None,
             output: self.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * expected_size.0))),
         }
     }
@@ -51,6 +52,7 @@ impl Limits {
             memory: self.memory.max(Bytes::mib(2048)),
             stack: os::available_stack(self.memory.max(Bytes::mib(256))),
             output: Bytes::mib(1024),
+            file_size: None,
         }
     }
 

@@ -6,21 +6,32 @@
 mod doubts;
 mod grader;
 mod limits;
+mod scoring;
+mod streams;
 
 pub use doubts::doubts;
 pub use grader::{Checkers, Grader, OutputCheck, PerCase, Protocol};
 pub use limits::Limits;
+pub use scoring::{Group, Marking, Part, Scoring};
+pub use streams::Streams;
 
 use crate::compare::Spacing;
-use crate::settings::{Edition, Settings};
-use anyhow::{Result, bail};
+use crate::settings::{Edition, PackageFormat, Settings};
+use anyhow::{Result, bail, ensure};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
     pub limits: Limits,
     pub grader: Grader,
     pub cleaning: PerCase<Cleaning>,
+    pub streams: Streams,
+    pub scoring: Option<Scoring>,
     pub build: BuildOptions,
+    /// These two are for `verify`.
+    pub package: Option<PackageFormat>,
+    pub input_validator_flags: BTreeMap<String, BTreeMap<String, Vec<String>>>,
 }
 
 /// How programs get a case's files.
@@ -33,7 +44,7 @@ pub enum Cleaning {
 }
 
 /// How the problem's judge builds a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BuildOptions {
     pub edition: Edition,
     pub debug: bool,
@@ -41,38 +52,48 @@ pub struct BuildOptions {
     pub cargo: bool,
     /// A runtime such as Java's has to be told the limits.
     pub limits: Limits,
+    /// The folder of files that are added to a solution, by language.
+    pub include: Option<PathBuf>,
+    /// What `{{NAME}}` stands for in the jury's programs.
+    pub constants: BTreeMap<String, String>,
 }
 
 impl Task {
     /// `unsupported` is what a package needs beyond its settings. The error says why no verdict on
     /// this problem would be true.
-    pub fn resolve(settings: &Settings, unsupported: &[String]) -> Result<Self> {
-        let grader = match (ensure_supported(settings, unsupported), Grader::resolve(settings)) {
-            (Err(first), Err(second)) => bail!("{first:#}\n{second:#}"),
-            (supported, grader) => supported.and(grader)?,
-        };
+    pub fn resolve(settings: &Settings, unsupported: &[String], cases: &[&str]) -> Result<Self> {
+        ensure_supported(unsupported)?;
+        let (grader, streams) = (Grader::resolve(settings)?, Streams::resolve(settings)?);
+        streams.ensure_fit(&grader)?;
+        ensure!(
+            settings.objective.is_none()
+                || settings.groups.is_some()
+                || grader.programs().next().is_some(),
+            "`objective` needs a checker or an interactor, to give each case its score"
+        );
         Ok(Self {
             limits: Limits::resolve(settings),
             grader,
             cleaning: Cleaning::resolve(settings),
+            streams,
+            scoring: Scoring::resolve(settings, cases)?,
             build: BuildOptions::resolve(settings),
+            package: settings.package,
+            input_validator_flags: settings.input_validator_flags.clone().unwrap_or_default(),
         })
     }
 }
 
 /// Refuses the features that the harness lacks, and without which a pass would mean nothing.
-pub fn ensure_supported(settings: &Settings, unsupported: &[String]) -> Result<()> {
-    let files: Vec<_> = settings.input_file.iter().chain(&settings.output_file).cloned().collect();
-    let file_io = (!files.is_empty()).then(|| format!("file I/O ({})", files.join(", ")));
-    let features: Vec<_> = unsupported.iter().cloned().chain(file_io).collect();
-    let advice = match settings.package {
-        _ if features.is_empty() => return Ok(()),
-        Some(_) => "to use its cases as plain files anyway, name the folder in it that holds them",
-        None => {
-            "to judge it on stdin and stdout anyway, remove `input_file` and `output_file` from problem.toml"
-        }
-    };
-    bail!("the problem needs {}, which is not supported; {advice}", features.join(" and "))
+pub fn ensure_supported(unsupported: &[String]) -> Result<()> {
+    if !unsupported.is_empty() {
+        bail!(
+            "the problem needs {}, which is not supported; to use its cases as plain files anyway, \
+             name the folder in it that holds them",
+            unsupported.join(" and ")
+        );
+    }
+    Ok(())
 }
 
 impl Cleaning {
@@ -91,6 +112,8 @@ impl BuildOptions {
             edition: settings.edition.unwrap_or_default(),
             debug: settings.debug == Some(true),
             cargo: settings.cargo == Some(true),
+            include: settings.include.clone(),
+            constants: settings.constants.clone().unwrap_or_default(),
             limits: Limits::resolve(settings),
         }
     }
@@ -101,7 +124,7 @@ mod tests {
     use super::*;
 
     fn resolve(toml: &str) -> Result<Task> {
-        Task::resolve(&toml_edit::de::from_str(&toml.replace("; ", "\n")).unwrap(), &[])
+        Task::resolve(&toml_edit::de::from_str(&toml.replace("; ", "\n")).unwrap(), &[], &["a/1"])
     }
 
     #[test]
@@ -111,7 +134,13 @@ mod tests {
             ("interactive = true; checker = 'c'", "needs its own interactor"),
             ("interactor = 'i'; checker = 'c'; protocol = 'kattis'", "would never run"),
             ("compare = 'kattis'; case_validator_flags.x = ['what']", "no flag `what`"),
-            ("output_file = 'a.out'", "file I/O (a.out)"),
+            ("output_file = '../a.out'", "plain file name"),
+            ("input_file = 'a'; interactor = 'i'", "file I/O is not supported with one"),
+            ("passes = 2; checker = 'c'", "one Kattis checker"),
+            ("objective = 'max'", "needs a checker"),
+            ("groups.b.points = 1", "`b` has no cases"),
+            ("groups.a.requires = ['c']", "`c` has no cases"),
+            ("protocol = 'cms'; interactor = 'i'", "no interactor"),
         ] {
             let error = resolve(toml).unwrap_err().to_string();
             assert!(error.contains(reason), "{toml}: {error}");

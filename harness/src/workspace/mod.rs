@@ -117,10 +117,7 @@ impl Workspace {
     pub fn solution_of(&self, name: &str) -> Result<&Path> {
         match self.solutions_of(name) {
             [only] => Ok(only),
-            [] => match self
-                .other_files(name)
-                .find_map(|file| unknown_language(file, &self.languages))
-            {
+            [] => match self.other_files(name).find_map(|file| self.languages.not_set_up(file)) {
                 Some(language) => bail!("`{name}` has no solution that can be built: {language}"),
                 None => bail!("`{name}` has no solution; make one with `harness new {name}`"),
             },
@@ -169,42 +166,6 @@ impl Workspace {
     pub fn solutions_manifest(&self) -> PathBuf {
         self.root.join(SOLUTIONS).join("Cargo.toml")
     }
-}
-
-/// The languages that people use on judges, and that are not built in.
-const OTHER_LANGUAGES: [(&str, &str); 18] = [
-    ("cs", "C#"),
-    ("d", "D"),
-    ("dart", "Dart"),
-    ("fs", "F#"),
-    ("hs", "Haskell"),
-    ("jl", "Julia"),
-    ("lisp", "Lisp"),
-    ("lua", "Lua"),
-    ("ml", "OCaml"),
-    ("nim", "Nim"),
-    ("pas", "Pascal"),
-    ("php", "PHP"),
-    ("pl", "Perl or Prolog"),
-    ("rb", "Ruby"),
-    ("scala", "Scala"),
-    ("swift", "Swift"),
-    ("ts", "TypeScript"),
-    ("zig", "Zig"),
-];
-
-/// What to say of a source in a language that is not set up.
-pub fn unknown_language(file: &Path, languages: &Languages) -> Option<String> {
-    let (_, name) = OTHER_LANGUAGES
-        .iter()
-        .find(|(known, _)| file.extension().is_some_and(|own| own == *known))?;
-    let advice = || {
-        format!(
-            "{} is in {name}, which is not set up; add the language to harness.toml",
-            display_path(file)
-        )
-    };
-    languages.ensure_runnable(file).is_err().then(advice)
 }
 
 /// Each problem's solutions, and the files among them that are none.

@@ -3,6 +3,7 @@
 use super::{SETTINGS_FILE, Subject, Workspace};
 use crate::folder::{Folder, PROBLEM_FILE, Role, beside};
 use crate::model::Case;
+use crate::package::Generation;
 use crate::settings::Settings;
 use crate::task::{self, Task};
 use crate::text::escape_lines;
@@ -41,6 +42,7 @@ pub struct Description {
     pub settings: Settings,
     pub notes: Vec<String>,
     pub unsupported: Vec<String>,
+    pub generation: Option<Generation>,
 }
 
 /// Where a problem's cases are.
@@ -61,6 +63,8 @@ pub struct Problem {
     pub place: Place,
     pub cases: Vec<Case>,
     pub notes: Vec<String>,
+    /// What is still to be made before the cases are whole.
+    pub generation: Option<Generation>,
     /// The error says why no solution can be judged. It is kept, so that other problems still are.
     pub task: Result<Task, String>,
 }
@@ -74,7 +78,8 @@ pub struct Submission {
 
 impl Description {
     pub fn task(&self) -> Result<Task> {
-        Task::resolve(&self.settings, &self.unsupported)
+        let cases: Vec<_> = self.cases.iter().map(|case| case.name.as_str()).collect();
+        Task::resolve(&self.settings, &self.unsupported, &cases)
     }
 }
 
@@ -184,7 +189,11 @@ impl Workspace {
                 // A package speaks for itself, so what is said of the folder below it is moot.
                 (all.notes, all.unsupported) = Default::default();
             }
-            all.cases = folder.cases;
+            (all.cases, all.generation) = (folder.cases, folder.generation);
+            // Points are for the cases that they were stated with.
+            if stated.groups.is_some() || stated.case_points.is_some() {
+                (all.settings.groups, all.settings.case_points) = (None, None);
+            }
             all.notes.extend(folder.notes);
             all.unsupported.extend(folder.unsupported);
             all.settings = folder.settings.clone().over(&all.settings);
@@ -212,7 +221,7 @@ impl Workspace {
 }
 
 fn resolve(name: String, identity: PathBuf, description: Result<Description>) -> Problem {
-    let (task, Description { place, cases, notes, .. }) = match description {
+    let (task, Description { place, cases, notes, generation, .. }) = match description {
         Ok(description) => (description.task(), description),
         Err(error) => (Err(error), Description::default()),
     };
@@ -222,6 +231,7 @@ fn resolve(name: String, identity: PathBuf, description: Result<Description>) ->
         place,
         cases,
         notes,
+        generation,
         task: task.map_err(|error| format!("{error:#}")),
     }
 }

@@ -1,11 +1,11 @@
 //! What a command's argument stands for: a problem, or a source file.
 
-use super::{Workspace, unknown_language};
+use super::Workspace;
 use crate::cases::visible_entries;
 use crate::folder::Role;
 use crate::names::Pattern;
 use crate::text::display_path;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf, absolute};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +42,6 @@ impl Workspace {
             return Ok(None);
         }
         ensure!(path.is_file(), "cannot read {}: there is no such file", display_path(path));
-        if let Some(language) = unknown_language(path, &self.languages) {
-            bail!("{language}");
-        }
         self.languages.ensure_runnable(path)?;
         let real = path.canonicalize().ok();
         let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -89,10 +89,10 @@ fn a_checker_is_found_by_name_and_never_passed_over() {
         .says("checker.py and testdata/p/checker.rs");
     lab.remove("testdata/p/checker.py")
         .remove("testdata/p/checker.rs")
-        .write("testdata/p/checker.pas", "");
+        .write("testdata/p/checker.cob", "");
     lab.json("")
         .assert_problems("JE")
-        .says("checker.pas is neither executable nor in a known language");
+        .says("checker.cob is neither executable nor in a known language");
 }
 
 #[test]

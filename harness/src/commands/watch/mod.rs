@@ -95,7 +95,12 @@ fn judge(test: &Test, due: &HashSet<String>, log: &Arc<ReadLog>, cancel: &Cancel
     test.keep_failed(&workspace, &mut submissions, true)?;
     if !submissions.is_empty() {
         let builder = builder(&workspace).logging_to(Arc::clone(log));
-        test.judge(&workspace, &builder, &submissions, &mut test.pool(&workspace, cancel.clone()))?;
+        test.judge(
+            &workspace,
+            &builder,
+            &mut submissions,
+            &mut test.pool(&workspace, cancel.clone()),
+        )?;
     }
     Ok(())
 }

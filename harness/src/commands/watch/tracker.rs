@@ -30,10 +30,15 @@ struct State {
 }
 
 impl State {
-    fn of(submission: Submission, languages: &Languages) -> Self {
+    fn of(
+        submission: Submission,
+        others: impl Iterator<Item = PathBuf>,
+        languages: &Languages,
+    ) -> Self {
         let Submission { problem, solution } = &submission;
         let jury = problem.task.iter().flat_map(|task| task.grader.programs());
-        let mut programs: Vec<PathBuf> = jury.map(Into::into).collect();
+        let mut programs: Vec<PathBuf> = jury.map(Into::into).chain(others).collect();
+        programs.extend(problem.task.iter().flat_map(|task| task.build.include.clone()));
         match solution {
             Ok(Solution::Source(source)) => programs.push(source.clone()),
             Ok(Solution::Command(words)) => programs
@@ -130,8 +135,10 @@ impl<'a> Tracker<'a> {
 
         let mut changed = HashSet::new();
         for submission in self.test.select(&workspace, suspects.as_ref())? {
-            let (name, state) =
-                (submission.problem.name.clone(), State::of(submission, &workspace.languages));
+            let (name, state) = (
+                submission.problem.name.clone(),
+                State::of(submission, self.test.other_solutions(), &workspace.languages),
+            );
             if self.states.get(&name) != Some(&state) {
                 // A link's target may lie anywhere.
                 let targets = state

@@ -33,7 +33,7 @@ pub(super) fn end_all() {
 }
 
 pub struct Launcher {
-    pid: u32,
+    pub(super) pid: u32,
     socket: Arc<UnixStream>,
     is_lost: bool,
 }

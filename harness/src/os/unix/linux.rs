@@ -4,7 +4,8 @@ use crate::model::Bytes;
 use crate::os::meter::{Meter, Sample};
 use crate::os::program::{Activity, Program};
 use rustix::net::RecvFlags;
-use rustix::process::{Signal, set_parent_process_death_signal};
+use rustix::process::{Pid, Signal, set_parent_process_death_signal};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use std::ffi::{CString, OsString, c_char};
 use std::fs;
 use std::io::{self, PipeReader};
@@ -77,6 +78,20 @@ impl CStrings {
 /// A larger pipe means fewer switches between writer and reader. The system may refuse it.
 pub fn widen_pipe(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// The cores that this thread may run on, and the one that it is on.
+pub fn cores() -> Option<(Vec<usize>, usize)> {
+    let allowed = sched_getaffinity(None).ok()?;
+    Some(((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect(), sched_getcpu()))
+}
+
+/// Confines a process's main thread, or with `None` this thread, to these cores.
+pub fn confine(pid: Option<u32>, cores: &[usize]) {
+    let mut set = CpuSet::new();
+    cores.iter().for_each(|&core| set.set(core));
+    // A process may have ended, and one that stays where it is only runs more slowly.
+    let _ = sched_setaffinity(pid.and_then(|pid| Pid::from_raw(pid as i32)), &set);
 }
 
 pub fn children(parent: u32) -> Vec<u32> {

@@ -31,6 +31,13 @@ pub fn prepare(command: &mut Command, program: &Program) -> io::Result<()> {
 
 pub fn widen_pipe(_pipe: &PipeReader) {}
 
+/// macOS does not let a program choose its core.
+pub fn cores() -> Option<(Vec<usize>, usize)> {
+    None
+}
+
+pub fn confine(_pid: Option<u32>, _cores: &[usize]) {}
+
 pub fn children(parent: u32) -> Vec<u32> {
     let mut pids = vec![0 as libc::pid_t; 4096];
     let size = size_of_val(pids.as_slice()) as i32;

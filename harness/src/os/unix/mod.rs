@@ -5,6 +5,7 @@
 //! loses the harness, even to SIGKILL, ends what it started.
 #![allow(unsafe_code)]
 
+pub mod cores;
 pub mod files;
 pub mod launcher;
 pub mod processes;

@@ -2,7 +2,7 @@
 
 use super::kernel;
 use crate::model::Bytes;
-use crate::os::program::{Program, Status};
+use crate::os::program::{Limits, Program, Status};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, setrlimit};
 use std::fs::File;
@@ -30,12 +30,21 @@ fn command(program: &Program, stack: Bytes) -> io::Result<Command> {
 }
 
 /// Starts the program in a process group of its own, and returns its id.
-pub fn spawn(program: &Program, stack: Bytes, streams: [OwnedFd; 3]) -> io::Result<u32> {
+pub fn spawn(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<u32> {
     let [stdin, stdout, stderr] = streams;
-    let mut command = command(program, stack)?;
+    let mut command = command(program, limits.stack)?;
     command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
     kernel::prepare(&mut command, program)?;
-    Ok(command.spawn()?.id())
+    let Some(size) = limits.file_size else { return Ok(command.spawn()?.id()) };
+    // The program inherits the limit, and the next one must not.
+    let usual = getrlimit(Resource::Fsize);
+    setrlimit(
+        Resource::Fsize,
+        Rlimit { current: Some(usual.current.unwrap_or(u64::MAX).min(size.0 + 1)), ..usual },
+    )?;
+    let child = command.spawn();
+    setrlimit(Resource::Fsize, usual)?;
+    Ok(child?.id())
 }
 
 /// Turns this process into the program. Returns only if that fails.

@@ -38,7 +38,7 @@ fn serve() -> io::Result<()> {
         if let (Request::Start { argv, folder, env, limits }, streams) =
             wire::receive(&supervisor.harness)?
         {
-            let program = Program { argv, folder: Some(folder.into()), env };
+            let program = Program { argv, folder: Some(folder.into()), env, files: Vec::new() };
             let streams = streams.try_into().map_err(|_| io::ErrorKind::InvalidData)?;
             let reply = supervisor.run(&program, &limits, streams)?;
             wire::send(&supervisor.harness, &reply, &[])?;
@@ -68,7 +68,7 @@ impl Supervisor {
         let outputs = streams[1..].iter().filter(|_| limits.wall.is_some());
         let outputs: Vec<_> = outputs.map(OwnedFd::try_clone).collect::<Result<_, _>>()?;
         let started = Instant::now();
-        let pid = match processes::spawn(program, limits.stack, streams) {
+        let pid = match processes::spawn(program, limits, streams) {
             Ok(pid) => pid,
             Err(error) => return Ok(Err(error.to_string())),
         };

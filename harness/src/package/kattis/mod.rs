@@ -4,22 +4,25 @@
 mod data;
 mod domjudge;
 mod limits;
+mod scoring;
 
 pub use domjudge::DOMJUDGE_INI;
 
-use super::reading::{Reading, SCORING_NOTE, TIME_NOTE};
-use super::yaml;
+use super::reading::{Reading, TIME_NOTE};
+use super::{jury, yaml};
 use crate::cases::visible_entries;
-use crate::program_files::{self, is_source_folder};
-use crate::settings::{Compare, Languages, PackageFormat, Paths, Protocol, Settings};
-use crate::text::{encoding, escape_control};
-use anyhow::{Result, bail, ensure};
-use std::ffi::OsStr;
+use crate::program_files::is_source_folder;
+use crate::settings::{
+    CheckerScore, Compare, Languages, Objective, PackageFormat, Paths, Protocol, Settings,
+};
+use crate::text::escape_control;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use yaml_rust2::Yaml;
 
 pub const PROBLEM_YAML: &str = "problem.yaml";
-/// The keys that are not read below describe the problem, or are about scores.
+/// The keys that are not read below describe the problem.
 const KEYS: &str = "problem_format_version type validation validator_flags limits constants \
     languages allow_file_writing grading scoring name uuid version author credits source \
     source_url license rights_owner embargo_until keywords";
@@ -33,6 +36,9 @@ enum Kind {
     CustomValidator,
     Interactive,
     Scoring,
+    /// The validator gives each case its score.
+    CustomScore,
+    MultiPass,
     Unsupported(&'static str),
 }
 
@@ -42,16 +48,18 @@ const KINDS: [(&str, Kind); 8] = [
     ("custom", Kind::CustomValidator),
     ("interactive", Kind::Interactive),
     ("scoring", Kind::Scoring),
-    ("score", Kind::Scoring),
-    ("multi-pass", Kind::Unsupported("multi-pass judging")),
+    ("score", Kind::CustomScore),
+    ("multi-pass", Kind::MultiPass),
     ("submit-answer", Kind::Unsupported("submit-answer judging")),
 ];
 
 pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
     let has_yaml = root.join(PROBLEM_YAML).symlink_metadata().is_ok();
     let yaml = if has_yaml { yaml::load(&root.join(PROBLEM_YAML))? } else { Yaml::Null };
-    let (ini, data) = (domjudge::read(root)?, data::read(&root.join("data"))?);
-    let validators = find_validators(root, languages)?;
+    let (validators, constants) =
+        (find_validators(root, languages)?, read_constants(&yaml["constants"])?);
+    let (ini, data) =
+        (domjudge::read(root)?, data::read(&root.join("data"), &validators, &constants)?);
     let version = yaml::words(&yaml["problem_format_version"])?.pop().unwrap_or("legacy".into());
     let is_legacy = version.starts_with("legacy");
 
@@ -67,7 +75,10 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
     let with_flags = |(case, own): (String, Vec<String>)| (case, [flags.clone(), own].concat());
     let case_flags = Some(data.case_flags).filter(|flags| !flags.is_empty());
     let mut settings = Settings {
-        package: Some(PackageFormat::Kattis),
+        package: Some(if is_legacy { PackageFormat::KattisLegacy } else { PackageFormat::Kattis }),
+        include: Some(root.join(super::INCLUDE)).filter(|folder| folder.is_dir()),
+        constants: Some(constants).filter(|constants| !constants.is_empty()),
+        input_validator_flags: Some(data.input_flags).filter(|flags| !flags.is_empty()),
         compare: Some(Compare::Kattis),
         case_validator_flags: case_flags.map(|all| all.into_iter().map(with_flags).collect()),
         validator_flags: Some(flags).filter(|flags| !flags.is_empty()),
@@ -75,6 +86,26 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
         ..limits::read(root, &yaml["limits"], &ini, &data.cases)?
     };
     let are_validators_unused = !choose_programs(&mut settings, &kinds, &validators)?;
+    if kinds.contains(&Kind::MultiPass) {
+        let passes = yaml::words(&yaml["limits"]["validation_passes"])?.pop().unwrap_or("2".into());
+        settings.passes =
+            Some(passes.parse().context("`validation_passes` must be a whole number above 0")?);
+    }
+    if kinds.contains(&Kind::Scoring) || kinds.contains(&Kind::CustomScore) {
+        let checker_score = match is_legacy {
+            _ if kinds.contains(&Kind::CustomScore) => CheckerScore::Required,
+            true => CheckerScore::Forbidden,
+            false => CheckerScore::Optional,
+        };
+        settings.groups = Some(match is_legacy || scoring::has_legacy_keys(&data.group_files) {
+            true => scoring::legacy(&data.group_files, &data.cases, checker_score)?,
+            false => scoring::current(&data.group_files, &data.cases)?,
+        });
+        let wants_least = ["grading", "scoring"]
+            .iter()
+            .any(|&key| yaml[key]["objective"].as_str() == Some("min"));
+        settings.objective = wants_least.then_some(Objective::Min);
+    }
 
     let mut unsupported: Vec<String> = Vec::new();
     for kind in &kinds {
@@ -86,13 +117,10 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
         data.has_static_validation || !visible_entries(&root.join("static_validator"))?.is_empty();
     unsupported.extend(has_static_validator.then(|| "a static validator".into()));
     unsupported.extend(data.has_custom_grader.then(|| "a custom grader".into()));
-    let constant = constant_in_use(root, &yaml["constants"], &settings, languages)?;
-    unsupported.extend(constant.map(|name| format!("`constants` (its validator uses `{name}`)")));
 
     let allowed_languages = yaml::words(&yaml["languages"])?.join(", ");
     let notes = [
         (settings.time_limit.is_none(), TIME_NOTE.into()),
-        (kinds.contains(&Kind::Scoring), SCORING_NOTE.into()),
         (
             !VERSIONS.contains(&version.as_str()),
             format!("the format version `{}` is unknown", escape_control(&version)),
@@ -101,10 +129,6 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
             are_validators_unused && !validators.is_empty(),
             "the output validator is not used, because problem.yaml lacks `validation: custom`"
                 .into(),
-        ),
-        (
-            root.join("include").is_dir(),
-            "the files in the package's include/ are not added to the solution".into(),
         ),
         (
             !["", "all"].contains(&allowed_languages.as_str()),
@@ -127,7 +151,14 @@ pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
         .collect();
     // DOMjudge's older packages keep their cases at the top.
     let cases = (has_yaml || !data.cases.is_empty()).then_some(data.cases);
-    Ok(Reading { cases, settings, notes, unsupported, markers: &[PROBLEM_YAML, DOMJUDGE_INI] })
+    Ok(Reading {
+        cases,
+        settings,
+        notes,
+        unsupported,
+        generation: None,
+        markers: &[PROBLEM_YAML, DOMJUDGE_INI],
+    })
 }
 
 fn read_kinds(yaml: &Yaml) -> Result<Vec<Kind>> {
@@ -158,7 +189,7 @@ fn choose_programs(
         );
         settings.interactive = Some(true);
         settings.interactor = validators.first().cloned();
-    } else if kinds.contains(&Kind::CustomValidator) {
+    } else if kinds.contains(&Kind::CustomValidator) || kinds.contains(&Kind::MultiPass) {
         settings.needs_checker = Some(true);
         settings.checker = Some(Paths(validators.into())).filter(|_| !validators.is_empty());
     } else {
@@ -175,34 +206,25 @@ fn find_validators(root: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
         false => visible_entries(&single)?,
     };
     programs.extend(visible_entries(&root.join("output_validators"))?);
-    let is_document =
-        |extension: &OsStr| ["h", "hpp", "md", "txt"].iter().any(|known| extension == *known);
-    programs.retain(|path| {
-        path.is_dir() || !(path.extension().is_some_and(is_document) || path.ends_with("README"))
-    });
+    programs.retain(|path| !jury::is_document(path));
     Ok(programs)
 }
 
-/// A constant that the judge would substitute into an output validator or its flags.
-fn constant_in_use(
-    root: &Path,
-    constants: &Yaml,
-    settings: &Settings,
-    languages: &Languages,
-) -> Result<Option<String>> {
-    if !yaml::is_set(constants) {
-        return Ok(None);
-    }
-    let case_flags = settings.case_validator_flags.iter().flat_map(|flags| flags.values());
-    let mut texts: Vec<String> = case_flags.flatten().cloned().collect();
-    for program in settings.checkers().iter().chain(&settings.interactor) {
-        for file in program_files::all(program, root, languages)? {
-            texts.push(encoding::read_to_string(&file)?);
-        }
-    }
-    let is_used = |name: &String| {
-        let forms = ["}}", "."].map(|end| format!("{{{{{name}{end}"));
-        texts.iter().any(|text| forms.iter().any(|form| text.contains(form)))
+/// A constant with variants is a map, and its plain name stands for the variant `value`.
+fn read_constants(all: &Yaml) -> Result<BTreeMap<String, String>> {
+    let text = |value: &Yaml| {
+        value
+            .as_str()
+            .map_or_else(|| Ok(yaml::words(value)?.join(" ")), |text| anyhow::Ok(text.into()))
     };
-    Ok(yaml::keys(constants).find(is_used).map(escape_control))
+    let mut constants = BTreeMap::new();
+    for (name, value) in yaml::entries(all) {
+        for (variant, value) in yaml::entries(value) {
+            constants.insert(format!("{name}.{variant}"), text(value)?);
+        }
+        let plain = text(if value.is_hash() { &value["value"] } else { value })
+            .with_context(|| format!("the constant `{name}`"))?;
+        constants.extend([(format!("{name}.value"), plain.clone()), (name, plain)]);
+    }
+    Ok(constants)
 }

@@ -1,12 +1,18 @@
 //! The packages that Codeforces Polygon exports, described by their `problem.xml`.
 
-use super::reading::{Reading, SCORING_NOTE, TIME_NOTE, bounded};
+mod programs;
+mod scoring;
+mod xml;
+
+use super::jury::Jury;
+use super::reading::{Reading, TIME_NOTE, bounded};
 use crate::model::{Bytes, Case};
 use crate::settings::{Compare, Languages, PackageFormat, Paths, Protocol, Settings};
 use crate::text::{display_path, encoding, escape_control};
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
+use xml::{child, inside, number, source_of};
 
 pub const PROBLEM_XML: &str = "problem.xml";
 const MOST_TESTS: f64 = 100_000.0;
@@ -33,7 +39,12 @@ const STAND_INS: [(&str, StandIn); 10] = [
     ("rcmp9", StandIn::Decimals(1e-9)),
 ];
 
-pub fn read(root: &Path, _: &Languages) -> Result<Reading> {
+pub fn jury(root: &Path) -> Result<Jury> {
+    let text = encoding::read_to_string(&root.join(PROBLEM_XML))?;
+    programs::jury(root, Document::parse(&text)?.root_element())
+}
+
+pub fn read(root: &Path, languages: &Languages) -> Result<Reading> {
     let text = encoding::read_to_string(&root.join(PROBLEM_XML))?;
     let document = Document::parse(&text)?;
     let problem = document.root_element();
@@ -54,7 +65,13 @@ pub fn read(root: &Path, _: &Languages) -> Result<Reading> {
         ..Settings::default()
     };
     let mut reading = Reading { settings, markers: &[PROBLEM_XML], ..Reading::default() };
-    reading.cases = Some(read_cases(root, tests, &mut reading.notes)?);
+    let cases = read_cases(root, tests, &mut reading.notes)?;
+    scoring::read(judging, tests, &cases, &mut reading.settings)?;
+    reading.settings.include = programs::include(root, problem, languages)?;
+    reading.settings.input_validator_flags =
+        Some(programs::validator_flags(tests, &cases)).filter(|flags| !flags.is_empty());
+    reading.generation = programs::generation(root, problem, tests, &cases)?;
+    reading.cases = Some(cases);
     let asset = |name| child(child(problem, "assets")?, name);
     if let Some(interactor) = asset("interactor") {
         reading.settings.interactive = Some(true);
@@ -64,23 +81,13 @@ pub fn read(root: &Path, _: &Languages) -> Result<Reading> {
         read_checker(root, checker, &mut reading)?;
     }
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        reading.unsupported.push("multi-pass judging".into());
+        reading.unsupported.push("Polygon's multi-pass judging".into());
     }
 
     let notes = &mut reading.notes;
     notes.extend(reading.settings.time_limit.is_none().then(|| TIME_NOTE.into()));
-    let has_points =
-        |node: Node| node.has_attribute("points") || node.has_attribute("points-policy");
-    notes.extend(tests.descendants().any(has_points).then(|| SCORING_NOTE.into()));
     for other in testsets().filter(|set| *set != tests).filter_map(|set| set.attribute("name")) {
         notes.push(format!("the test set `{}` is left out", escape_control(other)));
-    }
-    let is_for_solutions =
-        |node: Node| node.has_tag_name("asset") && node.attribute("name") == Some("solution");
-    let resources = problem.descendants().filter(|node| node.has_tag_name("file"));
-    for resource in resources.filter(|file| file.descendants().any(is_for_solutions)) {
-        let path = escape_control(resource.attribute("path").unwrap_or_default());
-        notes.push(format!("the resource {path} is not added to the solution"));
     }
     Ok(reading)
 }
@@ -140,7 +147,7 @@ fn read_cases(root: &Path, tests: Node, notes: &mut Vec<String>) -> Result<Vec<C
         let answer = answer.transpose()?.filter(|answer| answer.is_file() || answer.is_symlink());
         let error = (!input.is_file()).then(|| {
             format!(
-                "{} is missing; only a full package has its generated tests",
+                "{} is missing; the package has neither the test nor its generator",
                 display_path(&input)
             )
         });
@@ -161,31 +168,4 @@ fn numbered(pattern: &str, index: usize) -> Result<String> {
         Some(format!("{before}{index:0width$}{after}"))
     };
     fill().with_context(|| format!("the path pattern `{pattern}` needs a number, as in tests/%02d"))
-}
-
-fn inside(root: &Path, path: &str) -> Result<PathBuf> {
-    let stays = Path::new(path)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    ensure!(stays, "the path `{path}` leaves the package");
-    Ok(root.join(path))
-}
-
-fn source_of(root: &Path, program: Node) -> Result<Option<PathBuf>> {
-    let paths =
-        ["source", "copy"].iter().filter_map(|name| child(program, name)?.attribute("path"));
-    let paths: Vec<_> = paths.map(|path| inside(root, path)).collect::<Result<_>>()?;
-    Ok(paths.into_iter().find(|path| path.is_file()))
-}
-
-fn child<'a, 'xml>(parent: Node<'a, 'xml>, name: &str) -> Option<Node<'a, 'xml>> {
-    parent.children().find(|node| node.has_tag_name(name))
-}
-
-fn number(parent: Node, name: &str) -> Result<Option<f64>> {
-    let text = child(parent, name).map(|node| node.text().unwrap_or_default().trim());
-    text.map(|text| {
-        text.parse().with_context(|| format!("<{name}> must be a number, not `{text}`"))
-    })
-    .transpose()
 }

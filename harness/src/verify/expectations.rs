@@ -1,0 +1,81 @@
+//! Holds a solution's results to its rules. These are pure functions.
+
+use crate::model::{Verdict, display_score};
+use crate::names::matches_path;
+use crate::package::jury::Rule;
+use crate::suite::{CaseResult, ProblemResult, is_below};
+use crate::text::escape_control;
+
+/// Each way in which the results break the rules.
+pub fn complaints(rules: &[Rule], result: &ProblemResult) -> Vec<String> {
+    let expects_no_build = rules
+        .iter()
+        .any(|rule| rule.overall.as_ref().is_some_and(|all| all.contains(&Verdict::CompileError)));
+    match &result.refusal {
+        Some(_) if expects_no_build => Vec::new(),
+        Some(refusal) => vec![format!("it does not compile:\n{}", refusal.message)],
+        None => rules.iter().flat_map(|rule| complaint(rule, result)).collect(),
+    }
+}
+
+fn complaint(rule: &Rule, result: &ProblemResult) -> Option<String> {
+    let is_meant = |case: &&CaseResult| {
+        rule.cases.as_ref().is_none_or(|glob| matches_path(glob, &case.case.name))
+    };
+    let cases: Vec<_> = result.cases.iter().filter(is_meant).collect();
+    let expected = format!("expected {}", escape_control(rule.to_string()));
+    let culprit = |case: &CaseResult| {
+        format!(
+            "{expected}, but {} is {} {}",
+            case.case.name,
+            case.verdict,
+            case.message.lines().next().unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned()
+    };
+    let first_failure = cases.iter().find(|case| case.verdict != Verdict::Accepted);
+    if cases.is_empty() {
+        return Some(format!("{expected}, but no case has such a name"));
+    }
+    if let Some(case) = rule
+        .permitted
+        .as_ref()
+        .and_then(|all| cases.iter().find(|case| !all.contains(&case.verdict)))
+    {
+        return Some(culprit(case));
+    }
+    let lacks_required = rule
+        .required
+        .as_ref()
+        .is_some_and(|all| !cases.iter().any(|case| all.contains(&case.verdict)));
+    let overall = first_failure.map_or(Verdict::Accepted, |case| case.verdict);
+    if lacks_required || rule.overall.as_ref().is_some_and(|all| !all.contains(&overall)) {
+        return Some(
+            first_failure
+                .map_or(format!("{expected}, but it passes every case"), |case| culprit(case)),
+        );
+    }
+    if rule
+        .message
+        .as_ref()
+        .is_some_and(|words| !cases.iter().any(|case| case.message.contains(words)))
+    {
+        return Some(format!("{expected}, but the checker never says that"));
+    }
+    if rule.score.is_none() && !rule.is_partial {
+        return None;
+    }
+    let scored = result.score.as_ref().and_then(|score| match &rule.cases {
+        Some(name) => score.groups.iter().find(|group| group.name == *name),
+        None => Some(&score.total),
+    });
+    let Some(scored) = scored else { return Some(format!("{expected}, but there is no score")) };
+    let is_outside = rule
+        .score
+        .is_some_and(|(low, high)| is_below(scored.score, low) || is_below(high, scored.score));
+    let is_partial =
+        scored.score > 0.0 && scored.full.is_none_or(|full| is_below(scored.score, full));
+    (is_outside || rule.is_partial && !is_partial)
+        .then(|| format!("{expected}, but it scores {}", display_score(scored.score)))
+}
