@@ -11,10 +11,11 @@ use std::path::PathBuf;
 
 /// The target as a folder outside the package, or `None` if nothing is added to it.
 pub fn stage(target: &Target, languages: &Languages) -> Result<Option<Target>> {
-    if target.constants.is_empty() && target.include.is_none() {
+    let source = &target.source;
+    let gets_nothing = target.constants.is_empty() && target.include.is_none();
+    if gets_nothing || languages.not_set_up(source).is_some() {
         return Ok(None);
     }
-    let source = &target.source;
     let home = if source.is_dir() { source } else { source.parent().unwrap_or(source) };
     let own = program_files::all(source, home, languages)?;
     let language = languages.of(source).or_else(|| own.iter().find_map(|file| languages.of(file)));

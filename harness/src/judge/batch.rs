@@ -114,6 +114,9 @@ fn run<T>(
                 streams.input_file.as_deref(),
             );
             hints.extend(written.or_else(|| hints::input_unread(&input)));
+            hints.extend(streams.input_file.as_deref().map(|name| {
+                format!("stdin is empty; this problem gives its input in {}", escape_control(name))
+            }));
         }
         return Ok((Run { solution, output, hints }, Some(consumed)));
     };

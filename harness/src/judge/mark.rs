@@ -36,8 +36,9 @@ pub fn apply(judgement: &mut Judgement, scoring: Option<&Scoring>, case: &str) {
         Ok((_, true)) => judgement.verdict = Verdict::WrongAnswer,
         Ok(_) => {}
         Err(reason) => {
-            (judgement.verdict, judgement.message) =
-                (Verdict::JudgeError, format!("the checker {reason}"))
+            let said = if judgement.message.is_empty() { "" } else { "; it said: " };
+            judgement.message = format!("the checker {reason}{said}{}", judgement.message);
+            judgement.verdict = Verdict::JudgeError;
         }
     }
 }

@@ -6,11 +6,12 @@ mod inputs;
 use crate::build::{Builder, Target};
 use crate::cases::relative;
 use crate::folder::Role;
+use crate::judge::Refusal;
 use crate::model::Outcome;
 use crate::package::jury::{self, Jury, JurySolution};
 use crate::process::Pool;
 use crate::programs::{self, Programs};
-use crate::settings::PackageFormat;
+use crate::settings::{Languages, PackageFormat};
 use crate::suite::{self, Entry, Expectation, Row, Table, Verification};
 use crate::text::{display_path, escape_control};
 use crate::workspace::{Problem, Workspace};
@@ -74,8 +75,11 @@ fn fill(
 
     let mut ready = Vec::new();
     for source in &validators {
-        let is_kattis =
-            task.package.is_some_and(PackageFormat::is_kattis) && Some(source) != by_name.as_ref();
+        // The interpreters of these two grammars exit with 0.
+        let is_grammar = source.extension().is_some_and(|own| own == "ctd" || own == "viva");
+        let is_kattis = task.package.is_some_and(PackageFormat::is_kattis)
+            && Some(source) != by_name.as_ref()
+            && !is_grammar;
         match programs.jury_program(Role::Validator, &validator_target(source)) {
             Ok(program) => {
                 let name =
@@ -92,7 +96,9 @@ fn fill(
     }
 
     let entry = |solution| {
-        let program = programs.solution(&target(solution)).map(|built| built.program.clone());
+        let program = ensure_language(solution, languages)
+            .map_err(Refusal::from)
+            .and_then(|()| Ok(programs.solution(&target(solution))?.program.clone()));
         Entry { problem, judge: programs.judge_of(task, program) }
     };
     let results =
@@ -109,6 +115,18 @@ fn fill(
             escape_control(&one.name)
         )
     }));
+    Ok(())
+}
+
+/// A solution is built by its extension, so any other language that is stated for it is out of reach.
+fn ensure_language(solution: &JurySolution, languages: &Languages) -> Result<()> {
+    if let (Some(stated), Some(own)) = (&solution.language, languages.of(&solution.path)) {
+        ensure!(
+            stated.starts_with(&own.package_code) || *stated == own.name,
+            "it is in `{stated}`, and would be run as {}",
+            own.name
+        );
+    }
     Ok(())
 }
 

@@ -205,6 +205,11 @@ impl Workspace {
             all.settings.needs_checker = None;
         }
 
+        if all.settings.include.is_some()
+            && matches!(overrides.solution, Some(Solution::Command(_)))
+        {
+            all.notes.push("a command is not built, so it gets none of the files that the problem includes in solutions".into());
+        }
         let doubts = task::doubts(&all.settings, &flags.clone().over(&stated));
         let stored = self.defaults.notes.iter().flatten();
         let unused = match subject {

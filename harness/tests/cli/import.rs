@@ -161,8 +161,8 @@ fn a_packages_programs_come_along() {
 
 #[test]
 fn what_cannot_be_judged_is_not_imported() {
-    let lab = kattis("type: multi-pass", "", "");
-    lab.write("testdata/.keep", "").run("import p cases").code(2).stderr(contains("multi-pass"));
+    let lab = kattis("type: submit-answer", "", "");
+    lab.write("testdata/.keep", "").run("import p cases").code(2).stderr(contains("submit-answer"));
     lab.write("lone/1.out", "").run("import p lone").code(2).stderr(contains("no input"));
     lab.run("import p testdata").code(2).stderr(contains("no cases"));
 }

@@ -127,7 +127,7 @@ fn an_interactive_problem_is_not_judged_by_its_samples() {
     sent["input"] = json!({"type": "file", "fileName": "a.in"});
     let listener = Listener::start(&lab, "");
     listener.deliver(&sent);
-    listener.harness.until("file I/O is not supported");
+    listener.harness.until("uses file I/O");
     lab.json("-c cat").assert("JE JE").says("interactor");
 }
 
@@ -160,5 +160,6 @@ fn a_problem_with_files_is_never_called_ready_on_stdin() {
     sent["input"] = json!({"type": "file", "fileName": "paint.in"});
     Listener::start(&lab, "--language shell").deliver(&sent);
     lab.write("solutions/cup_round_1-a.sh", "cat");
-    lab.run("check cup_round_1-a").code(2).stderr(predicates::str::contains("paint.in"));
+    lab.run("check cup_round_1-a").code(1).stdout(predicates::str::contains("paint.in"));
+    lab.write("solutions/cup_round_1-a.sh", "cat paint.in").run("check cup_round_1-a").success();
 }

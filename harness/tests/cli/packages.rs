@@ -128,11 +128,15 @@ fn an_interactive_package_needs_its_validator() {
 
 #[test]
 fn what_cannot_be_honoured_is_said() {
-    kattis("type: scoring", "", "").judge("true", "").assert("AC").says("scoring is not supported");
-    kattis("type: multi-pass", "", "").judge("true", "").assert("JE").says("multi-pass");
+    kattis("type: submit-answer", "", "").judge("true", "").assert("JE").says("submit-answer");
+    kattis("type: multi-pass", "", "").judge("true", "").assert("JE").says("output validator");
     kattis("limits: [", "", "").judge("true", "").assert_problems("JE").says("problem.yaml");
-    polygon("input-file='in.txt'", "").judge("echo 1.0", "").assert("JE").says("file I/O (in.txt)");
-    polygon("", "").remove("cases/tests/01").judge("true", "").assert("JE").says("full package");
+    polygon("run-count='2'", "").judge("echo 1.0", "").assert("JE").says("multi-pass");
+    polygon("", "")
+        .remove("cases/tests/01")
+        .judge("true", "")
+        .assert("JE")
+        .says("nor its generator");
     let escaping = polygon("", "<checker><source path='../check'/></checker>");
     escaping.judge("true", "").assert_problems("JE").says("leaves the package");
 }
@@ -160,7 +164,7 @@ fn a_problems_validator_flags_do_not_reach_a_package() {
 fn what_could_reject_an_answer_is_honoured_or_refused() {
     let lab = kattis("validation: custom\nconstants: {bad: 7}", "7\n", "7\n");
     lab.script("cases/output_validators/v", "grep -q '{{bad}}' && exit 43; exit 42");
-    lab.judge("cat", "").assert("JE").says("constants");
+    lab.judge("cat", "").assert("WA");
     let lab = kattis("", "", "");
     lab.script("cases/static_validator/run", "exit 43")
         .judge("cat", "")

@@ -48,9 +48,16 @@ fn every_documented_key_is_read() {
             "p -c 'echo 1.0 a'",
             "WA",
         ),
-        ("input_file = 'a.in'", "", "p", "file I/O"),
-        ("output_file = 'a.out'", "", "p", "file I/O"),
-        ("package = 'kattis'", "input_file = 'a.in'", "p", "as plain files"),
+        ("input_file = 'a.in'", "", "p -c 'cat a.in'", "1 AC"),
+        ("output_file = 'a.out'", "", "p", "a.out is missing"),
+        ("passes = 2", "", "p", "multi-pass"),
+        ("groups.all = {points = 5, cases = ['1']}", "", "p", "total 5/5"),
+        ("case_points.1 = 7", "", "p", "total 7/7"),
+        ("objective = 'max'", "", "p", "needs a checker"),
+        ("package = 'kattis-legacy'", "", "verify v", "1 of 1 solution as"),
+        ("include = 'extra'", "", "p --solution table.sh", "1 AC"),
+        ("constants.n = '1.0'", "checker = 'constant.sh'", "p", "1 AC"),
+        ("input_validator_flags.1.'*' = ['1']", "", "verify p", "1 invalid input"),
         ("debug = true", "", "run q", "checked"),
         ("edition = 2018", "", "run q", "CE"),
         ("source_limit = '5 bytes'", "", "check p", "shorten it"),
@@ -75,6 +82,14 @@ fn every_documented_key_is_read() {
     lab.write("testdata/p/exit1.sh", "exit 1")
         .write("testdata/p/slow.sh", "sleep 1")
         .write("spin", "while :; do :; done");
+    lab.write("testdata/p/extra/default/table", "1.0 A\n")
+        .write("table.sh", "cat table")
+        .write("testdata/p/constant.sh", "grep -qF '{{n}}' \"$2\"")
+        .write("testdata/p/validator.sh", "exit ${1:-0}");
+    // Only the legacy format lets a solution that crashes be wrong too.
+    lab.case("testdata/v/1", "1\n", "2\n")
+        .case("testdata/v/2", "2\n", "2\n")
+        .write("testdata/v/submissions/run_time_error/a.sh", "grep 1");
     lab.write(
         "solutions/src/bin/q.rs",
         "fn main() { let _ = c\"\"; if cfg!(debug_assertions) { print!(\"checked\") } }",
@@ -89,7 +104,7 @@ fn every_documented_key_is_read() {
                 "harness.toml",
                 if is_shared { own.clone() + &languages } else { languages.clone() },
             );
-            for problem in ["p", "q"] {
+            for problem in ["p", "q", "v"] {
                 lab.write(
                     &format!("testdata/{problem}/problem.toml"),
                     if is_shared { "" } else { &own },

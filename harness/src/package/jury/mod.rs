@@ -28,6 +28,8 @@ pub struct JurySolution {
     pub path: PathBuf,
     /// The source to start, in a folder.
     pub entry: Option<PathBuf>,
+    /// The package's code for its language, where its extension does not tell.
+    pub language: Option<String>,
     /// All must hold.
     pub rules: Vec<Rule>,
 }

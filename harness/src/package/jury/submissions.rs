@@ -57,6 +57,7 @@ pub fn read(folder: &Path, is_legacy: bool, languages: &Languages, jury: &mut Ju
                 name: relative(folder, &path),
                 path: path.clone(),
                 entry: None,
+                language: asks_for_python_2(&path).then(|| "python2".into()),
                 rules: Vec::new(),
             };
             let kind = relative(folder, kind);
@@ -87,6 +88,11 @@ pub fn read(folder: &Path, is_legacy: bool, languages: &Languages, jury: &mut Ju
         jury.notes.push(format!("`{}` in {RULES_FILE} matches no solution", escape_control(glob)));
     }
     Ok(())
+}
+
+fn asks_for_python_2(source: &Path) -> bool {
+    let text = encoding::read_to_string(source).unwrap_or_default();
+    text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
 fn folder_rule(name: &str, is_legacy: bool) -> Rule {
@@ -126,6 +132,7 @@ fn tagged_rule(program: &Path, languages: &Languages) -> Option<Rule> {
 /// Adds the rules about some of the cases, and returns the one about them all.
 fn add_rules(keys: &Yaml, solution: &mut JurySolution) -> Result<Rule> {
     solution.entry = keys["entrypoint"].as_str().map(Into::into).or(solution.entry.take());
+    solution.language = keys["language"].as_str().map(Into::into).or(solution.language.take());
     for (glob, inner) in
         yaml::entries(keys).filter(|(key, _)| !KEYS.split(' ').any(|known| known == key))
     {

@@ -98,7 +98,12 @@ fn read_checker(root: &Path, checker: Node, reading: &mut Reading) -> Result<()>
     }
     let settings = &mut reading.settings;
     settings.checker = source_of(root, checker)?.map(Paths::from);
-    if settings.checker.is_some() {
+    if let Some(source) = settings.checkers().first() {
+        // testlib gives a checker these only by arguments that older copies of it refuse.
+        let text = encoding::read_to_string(source).unwrap_or_default();
+        if text.contains("checker.group()") || text.contains("checker.testset()") {
+            reading.unsupported.push("a checker that is told each test's group".into());
+        }
         return Ok(());
     }
     let name = checker.attribute("name").unwrap_or_default();

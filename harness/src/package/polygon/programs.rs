@@ -54,7 +54,11 @@ pub fn jury(root: &Path, problem: Node) -> Result<Jury> {
         let rules = Vec::from_iter(
             known.map(|&(_, _, permitted, required)| Rule::new(permitted, required)),
         );
-        jury.solutions.push(JurySolution { name, path, entry: None, rules });
+        let is_python_2 = child(solution, "source")
+            .and_then(|source| source.attribute("type"))
+            .is_some_and(|kind| ["python.2", "python.pypy2"].contains(&kind));
+        let language = is_python_2.then(|| "python2".into());
+        jury.solutions.push(JurySolution { name, path, entry: None, language, rules });
     }
     for validator in elements(problem, "validator") {
         match source_of(root, validator)? {
