@@ -10,6 +10,7 @@ cargo test --locked -p harness -- --ignored
 cargo package --locked --quiet --allow-dirty -p harness
 
 scripts/portability.sh
+cargo run --quiet -p harness -- verify
 
 for generator in testdata/*/generator.*; do
     problem=$(basename "$(dirname "$generator")")

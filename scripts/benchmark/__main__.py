@@ -12,6 +12,7 @@ from pathlib import Path
 import cases
 import outputs
 import problems
+import verifying
 from race import Track
 from tools import Tools
 
@@ -21,6 +22,7 @@ PARTS: dict[str, Callable[[Track, Tools], None]] = {
     "stress": cases.stress,
     "output": outputs.large,
     "decimals": outputs.decimals,
+    "verify": verifying.package,
     "solutions": lambda track, _: problems.small(track),
     "tours": lambda track, _: problems.tours(track),
 }

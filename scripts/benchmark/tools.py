@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 OJ_REQUIREMENTS = ["online-judge-tools==11.5.1", "setuptools"]
+PROBLEMTOOLS = "problemtools==1.20260907"
 
 
 @dataclass
@@ -30,11 +31,19 @@ class Tools:
         subprocess.run(command, cwd=ROOT, check=True)
         return place / "bin" / "harness"
 
+    def environment(self, name: str, requirements: list[str]) -> Path:
+        place = self.folder / name
+        subprocess.run([sys.executable, "-m", "venv", place], check=True)
+        subprocess.run([place / "bin" / "pip", "install", "-q", *requirements], check=True)
+        return place
+
+    @cached_property
+    def verifyproblem(self) -> Path:
+        return self.environment("problemtools", [PROBLEMTOOLS]) / "bin" / "verifyproblem"
+
     @cached_property
     def oj(self) -> Path:
-        place = self.folder / "oj"
-        subprocess.run([sys.executable, "-m", "venv", place], check=True)
-        subprocess.run([place / "bin" / "pip", "install", "-q", *OJ_REQUIREMENTS], check=True)
+        place = self.environment("oj", OJ_REQUIREMENTS)
         # oj asks the network for updates at every start, and has no flag against that.
         [updates] = place.glob("lib/*/site-packages/onlinejudge_command/update_checking.py")
         updates.write_text("def run():\n    return True\n")
