@@ -1,6 +1,6 @@
 //! Builds all the programs that a command needs, each once, and puts them together into judges.
 
-use crate::build::{self, BuildError, Builder, Built, Target};
+use crate::build::{self, BuildError, Builder, Built, Crates, Target};
 use crate::console::{self, Progress};
 use crate::folder::Role;
 use crate::judge::{Judge, Refusal};
@@ -29,6 +29,9 @@ pub fn solution_target(workspace: &Workspace, source: &Path, options: &BuildOpti
         stack: options.limits.stack(),
         library: workspace.library_for(source),
         manifest: options.cargo.then(|| workspace.solutions_manifest()),
+        crates: workspace
+            .exists
+            .then(|| Crates { manifest: workspace.solutions_manifest(), only: None }),
         ..jury_target(source, options)
     }
 }

@@ -51,7 +51,10 @@ impl Builder<'_> {
             .and_then(|text| opening_stub(runner, recipe, text, &toolchain, announce));
         announce(format!("compiling {name}"));
         let build = early.map_or_else(|| cache.begin(&recipe.sources), Ok)?;
-        let (result, reads) = compile(runner, recipe, build.output(), preprocessed, stub);
+        let (result, reads) = match &recipe.package {
+            Some(package) => package.compile(runner, recipe, build.output(), cache, &toolchain),
+            None => compile(runner, recipe, build.output(), preprocessed, stub),
+        };
         self.log.record(&recipe.sources[0], reads.files.iter().chain(&reads.stamped));
         let warnings = result.map_err(|error| self.explain(error, recipe))?;
         recipe.program(build.output()).context("the build left nothing to run")?;
@@ -104,11 +107,7 @@ fn compile(
     stub: Option<PathBuf>,
 ) -> (Result<Vec<String>, BuildError>, Reads) {
     if !recipe.has_preprocessor() {
-        let result = match &recipe.package {
-            Some(package) => package.compile(runner, recipe, output).map(|()| Vec::new()),
-            None => compile_plainly(runner, recipe, output),
-        };
-        return (result, recipe.reads(output));
+        return (compile_plainly(runner, recipe, output), recipe.reads(output));
     }
     let included = stub.into_iter().flat_map(|stub| ["-include".into(), stub.into()]);
     let flags: Vec<OsString> =

@@ -18,6 +18,7 @@ mod staging;
 mod toolchain;
 mod word;
 
+pub use cargo::{Crate, Crates, Graph, identifier};
 pub use compiler::BuildError;
 pub use read_log::ReadLog;
 
@@ -59,6 +60,8 @@ pub struct Target {
     pub library: Option<PathBuf>,
     /// Build Rust through Cargo, with the crates that this manifest lists.
     pub manifest: Option<PathBuf>,
+    /// The crates that Rust is linked with, if the source names one of them.
+    pub crates: Option<Crates>,
     /// The source is a lone copy of this file, to be built with the flags that a judge adds.
     pub copy_of: Option<PathBuf>,
     pub rustc: Option<PathBuf>,
@@ -163,11 +166,9 @@ impl<'a> Builder<'a> {
     }
 
     fn recipe(&self, language: &Language, target: &Target) -> anyhow::Result<Recipe> {
-        match &target.manifest {
-            Some(manifest) if language.uses_rustc => {
-                cargo::recipe(language, target, manifest, self.cache()?.folder())
-            }
-            _ => Recipe::new(language, target, vec![target.source.clone()], self.base),
+        match self.cargo_recipe(language, target)? {
+            Some(recipe) => Ok(recipe),
+            None => Recipe::new(language, target, vec![target.source.clone()], self.base),
         }
     }
 

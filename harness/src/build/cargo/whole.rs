@@ -1,12 +1,14 @@
-//! Builds one Rust solution with crates, for judges that supply them.
+//! Builds a whole solution through Cargo, as a judge does under `cargo = true`.
 //!
 //! The solution gets a private package, so no other solution can break its build. Cargo goes by
 //! file times, which can hide a change, so the package and its local crates are cleaned first.
 
-use super::Target;
-use super::compiler::{BuildError, run_compiler};
-use super::recipe::{self, Recipe};
-use super::word::{BINARY, Word};
+use super::Package;
+use super::manifest::Manifest;
+use crate::build::Target;
+use crate::build::compiler::{BuildError, run_compiler};
+use crate::build::recipe::{self, Recipe};
+use crate::build::word::{BINARY, Word};
 use crate::os::Program;
 use crate::process::{Runner, find_executable};
 use crate::settings::Language;
@@ -14,10 +16,10 @@ use crate::text::{display_path, encoding};
 use anyhow::{Context, Result, anyhow};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 #[derive(Clone, Debug, Hash)]
-pub struct Package {
+pub struct Whole {
     folder: PathBuf,
     manifest: String,
     lock_file: Option<String>,
@@ -27,88 +29,42 @@ pub struct Package {
 pub fn recipe(
     language: &Language,
     target: &Target,
-    manifest: &Path,
+    mut manifest: Manifest,
     cache: &Path,
 ) -> Result<Recipe> {
-    let solutions = manifest.parent().unwrap_or(manifest);
-    let root = solutions.parent().unwrap_or(solutions);
-    let mut dependencies = dependencies(manifest, &root.join("Cargo.toml"))?;
+    manifest.own_library = None;
     if target.copy_of.is_some() {
         // No judge has a crate from this disk.
-        dependencies.retain(|_, dependency| dependency.get("path").is_none());
+        manifest.dependencies.retain(|_, dependency| dependency.get("path").is_none());
     }
-    let local = dependencies.iter().filter_map(|(_, dependency)| dependency.get("path")?.as_str());
+    let local = manifest.dependencies.iter().filter_map(|(_, entry)| entry.get("path")?.as_str());
     let manifests = local.map(|path| Path::new(path).join("Cargo.toml"));
     let sources = [target.source.clone()].into_iter().chain(manifests).collect();
 
-    let mut document: DocumentMut =
-        "[workspace]\n[package]\nname = 'harness-solution'\nversion = '0.0.0'\n\
-                                     [[bin]]\nname = 'main'\n"
-            .parse()?;
+    let mut document = manifest.private_package()?;
     document["package"]["edition"] = value(target.edition.0.to_string());
-    document["bin"][0]["path"] = value(target.source.to_string_lossy().as_ref());
-    document["dependencies"] = dependencies.into();
-    let package = Package {
+    let source = target.source.to_string_lossy();
+    let binary = Table::from_iter([("name", BINARY), ("path", source.as_ref())]);
+    document["bin"] = ArrayOfTables::from_iter([binary]).into();
+    let package = Whole {
         folder: cache.join("cargo"),
         manifest: document.to_string(),
-        lock_file: fs::read_to_string(root.join("Cargo.lock")).ok(),
+        lock_file: manifest.lock_file(),
         flags: recipe::flags(language, target),
     };
     Ok(Recipe {
         sources,
-        folder: root.into(),
+        folder: manifest.root().into(),
         // Cargo runs this compiler, and so its version is the build's.
         build: vec![Word::literal(target.rustc.as_deref().unwrap_or(Path::new("rustc")))],
         run: vec![Word::parse("{binary}", &[])],
         version_flag: language.version_flag.clone(),
-        package: Some(package),
+        package: Some(Package::Whole(package)),
         ..Recipe::default()
     })
 }
 
-/// The manifest's `[dependencies]`, made to stand alone: nothing inherited, every path absolute.
-fn dependencies(manifest: &Path, root_manifest: &Path) -> Result<Table> {
-    let read = |path: &Path| -> Result<DocumentMut> {
-        encoding::read_to_string(path)?.parse().with_context(|| display_path(path))
-    };
-    let own = read(manifest).context("`cargo = true` takes its crates from this manifest")?;
-    let mut standalone = Table::new();
-    for (name, declared) in own
-        .get("dependencies")
-        .and_then(Item::as_table_like)
-        .into_iter()
-        .flat_map(|table| table.iter())
-    {
-        let (mut dependency, mut declared_in) = (declared.clone(), manifest);
-        if declared.get("workspace").is_some() {
-            let root = read(root_manifest)?;
-            let shared = ["workspace", "dependencies", name]
-                .iter()
-                .try_fold(root.as_item(), |item, key| item.get(key));
-            let shared = shared.with_context(|| {
-                format!("{} lacks the dependency `{name}`", display_path(root_manifest))
-            })?;
-            (dependency, declared_in) = (with_features_of(shared, declared), root_manifest);
-        }
-        if let Some(path) = dependency.get("path").and_then(Item::as_str) {
-            dependency["path"] = value(declared_in.with_file_name(path).to_string_lossy().as_ref());
-        }
-        standalone.insert(name, dependency);
-    }
-    Ok(standalone)
-}
-
-fn with_features_of(shared: &Item, member: &Item) -> Item {
-    let mut merged = shared.clone();
-    if shared.is_str() {
-        merged = Table::from_iter([("version", shared.clone())]).into();
-    }
-    let features = [shared, member].into_iter().filter_map(|item| item.get("features")?.as_array());
-    merged["features"] = value(features.flatten().collect::<toml_edit::Array>());
-    merged
-}
-
-impl Package {
+impl Whole {
     pub fn compile(
         &self,
         runner: &mut Runner,

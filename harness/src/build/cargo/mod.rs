@@ -1,0 +1,140 @@
+//! Rust with crates: the user's own library, and the dependencies in `solutions/Cargo.toml`.
+
+mod artifacts;
+mod graph;
+mod linked;
+mod manifest;
+mod mentions;
+mod private;
+mod whole;
+
+pub use graph::{Crate, Graph};
+pub use manifest::identifier;
+
+use super::Target;
+use super::cache::Cache;
+use super::compiler::BuildError;
+use super::depfile::Reads;
+use super::recipe::Recipe;
+use crate::process::Runner;
+use crate::settings::{Language, Languages};
+use anyhow::{Context, Result};
+use manifest::Manifest;
+use mentions::Mentions;
+use private::Private;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+/// The crates that a Rust source may use.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Crates {
+    pub manifest: PathBuf,
+    /// Only these dependencies, and not the user's library: what a judge supplies.
+    pub only: Option<Vec<String>>,
+}
+
+/// The part that Cargo plays in a build.
+#[derive(Clone, Debug, Hash)]
+pub enum Package {
+    Whole(whole::Whole),
+    Linked(linked::Linked),
+}
+
+impl Crates {
+    /// The manifest, if the source uses a crate of it. A lone file must not wait for Cargo, or fail
+    /// because a library that it does not use is broken.
+    fn used_by(&self, source: &Path, languages: &Languages) -> Result<Option<Manifest>> {
+        let is_rust = languages.of(source).is_some_and(|language| language.uses_rustc);
+        if !is_rust || !self.manifest.is_file() || self.only.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(None);
+        }
+        let mentions = || Mentions::of(source, languages);
+        let mut manifest = match Manifest::read(&self.manifest) {
+            Err(_) if !mentions().has_unknown_crate() => return Ok(None),
+            manifest => manifest?,
+        };
+        if let Some(names) = &self.only {
+            manifest.keep_only(names);
+        }
+        if manifest.own_library.is_none() && manifest.dependencies.is_empty() {
+            return Ok(None);
+        }
+        let mentions = mentions();
+        manifest.own_library.take_if(|name| !mentions.has(name));
+        // A registry crate's library may have a name of its own, which only Cargo knows.
+        let is_used = manifest.own_library.is_some()
+            || manifest.dependency_names().iter().any(|name| mentions.has(name))
+            || (!manifest.dependencies.is_empty() && mentions.has_unknown_crate());
+        Ok(is_used.then_some(manifest))
+    }
+
+    /// The crates that the source names. This runs nothing.
+    pub fn named_by(&self, source: &Path, languages: &Languages) -> Vec<String> {
+        let Ok(Some(manifest)) = self.used_by(source, languages) else { return Vec::new() };
+        let (mut names, mentions) = (manifest.dependency_names(), Mentions::of(source, languages));
+        names.retain(|name| mentions.has(name));
+        names.dedup();
+        manifest.own_library.into_iter().chain(names).collect()
+    }
+}
+
+impl super::Builder<'_> {
+    /// The crates as Cargo resolves them for this source. It is empty for a lone file.
+    pub fn crate_graph(
+        &self,
+        runner: &mut Runner,
+        crates: &Crates,
+        source: &Path,
+    ) -> Result<Graph> {
+        let Some(manifest) = crates.used_by(source, self.languages)? else {
+            return Ok(Graph::default());
+        };
+        Private::new(&manifest, self.cache()?.folder())?.open()?.graph(runner)
+    }
+
+    /// The recipe for a Rust source that needs Cargo, or `None` for a lone file.
+    pub(super) fn cargo_recipe(
+        &self,
+        language: &Language,
+        target: &Target,
+    ) -> Result<Option<Recipe>> {
+        if !language.uses_rustc {
+            return Ok(None);
+        }
+        let used = match &target.crates {
+            Some(crates) => crates.used_by(&target.source, self.languages)?,
+            None => None,
+        };
+        let uses_own_library = used.as_ref().is_some_and(|used| used.own_library.is_some());
+        if let Some(path) = target.manifest.as_ref().filter(|_| !uses_own_library) {
+            let manifest = Manifest::read(path)
+                .context("`cargo = true` takes its crates from this manifest")?;
+            return whole::recipe(language, target, manifest, self.cache()?.folder()).map(Some);
+        }
+        let Some(manifest) = used else { return Ok(None) };
+        let private = Private::new(&manifest, self.cache()?.folder())?;
+        let package = Package::Linked(linked::Linked::new(private, language, target));
+        let lone = Recipe::new(language, target, vec![target.source.clone()], self.base)?;
+        Ok(Some(Recipe { package: Some(package), ..lone }))
+    }
+}
+
+impl Package {
+    /// Returns the compiler's warnings or its error, and either way what it read. `toolchain`
+    /// identifies the compiler.
+    pub fn compile(
+        &self,
+        runner: &mut Runner,
+        recipe: &Recipe,
+        output: &Path,
+        cache: &Cache,
+        toolchain: &impl Hash,
+    ) -> (Result<Vec<String>, BuildError>, Reads) {
+        match self {
+            Self::Whole(whole) => {
+                (whole.compile(runner, recipe, output).map(|()| Vec::new()), recipe.reads(output))
+            }
+            Self::Linked(linked) => linked.compile(runner, recipe, output, cache, toolchain),
+        }
+    }
+}
