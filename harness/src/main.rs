@@ -1,6 +1,7 @@
 //! A local judge for competitive programming. `docs/architecture.md` is the map of the code.
 
 mod build;
+mod bundle;
 mod cache_folder;
 mod cases;
 mod cli;

@@ -57,6 +57,8 @@ pub enum Command {
     Stress(StressArgs),
     /// Tell whether a solution's file can be submitted as it is
     Check(CheckArgs),
+    /// Join a solution and its libraries into one file, and print it if it passes `check`
+    Bundle(BundleArgs),
     /// Test a problem: validate its inputs, and hold its jury solutions to their verdicts
     Verify(VerifyArgs),
     /// Print a shell's completion script
@@ -196,6 +198,23 @@ pub struct CheckArgs {
     /// Write the source to stdout if all passed, and the report to stderr
     #[arg(long)]
     pub print: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct BundleArgs {
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+    /// Write the bundle to this file [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace the output file even if it is not an earlier bundle
+    #[arg(long, requires = "output")]
+    pub force: bool,
+    /// Compile with this Rust compiler, such as the judge's older one
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }

@@ -1,9 +1,9 @@
 //! `harness check`: judges a lone copy of the solution, built as the judge will build it.
 
 use super::repeat::Repeater;
-use crate::build::{Built, Target};
-use crate::cli::{CheckArgs, flag_words};
-use crate::console;
+use crate::build::{Builder, Built, Crates, Graph, Target, identifier};
+use crate::bundle::{self, Pruning, Request};
+use crate::cli::{CheckArgs, JudgingArgs, flag_words};
 use crate::judge::Refusal;
 use crate::model::{Bytes, Case, Outcome, Verdict};
 use crate::os::{Program, TempDir};
@@ -11,8 +11,10 @@ use crate::process::{Cancel, Pool, find_executable};
 use crate::programs::{Programs, builder, grader_targets, solution_target};
 use crate::report::{self, Format};
 use crate::suite::{self, Entry, Kept, Suite};
-use crate::text::{display_path, escape_control};
-use crate::workspace::{Problem, Workspace};
+use crate::task::Task;
+use crate::text::{display_path, escape_control, listed};
+use crate::workspace::{Problem, Subject, Workspace};
+use crate::{console, generate};
 use anyhow::{Context, Error, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,65 +22,38 @@ use std::time::Instant;
 
 pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Result<Outcome> {
     let subject = super::subject(workspace, &args.subject)?;
-    let problem = workspace.problem(&subject, &args.judging.settings()?.into());
-    let task = &problem.task.clone().map_err(Error::msg)?;
-    let source = workspace.source_of(&subject)?;
+    let mut check = Check::new(workspace, &subject, args.rustc.as_deref(), &args.judging)?;
+    let source = check.source;
     let text = fs::read(source).with_context(|| format!("cannot read {}", display_path(source)))?;
-    let repeater = Repeater::new(
-        [flag_words("--rustc", args.rustc.as_ref()), args.judging.words()].concat(),
-        root,
-    );
-    let repeat = |problem: &Problem, _: &Case| repeater.check(&problem.name);
-    let suite = Suite {
-        report: report::new(Format::Human, false, [&problem], &repeat),
-        out: if args.print { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout()) },
-        fail_fast: false,
-        started: Instant::now(),
-    };
+    let repeater = repeater(args.rustc.as_deref(), &args.judging, root);
 
-    // The copy is dropped before the builder, whose cache then removes the build of a missing file.
-    let builder = builder(workspace);
-    let empty = TempDir::new()?;
-    let copy = empty.path().join(source.file_name().unwrap_or_default());
-    fs::write(&copy, &text).with_context(|| format!("cannot write {}", display_path(&copy)))?;
-    let target = Target {
-        rustc: args.rustc.as_deref().map(|rustc| compiler(workspace, rustc, source)).transpose()?,
-        copy_of: Some(source.into()),
-        ..solution_target(workspace, &copy, &task.build)
-    };
-    let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), Cancel::default());
-    let targets = grader_targets(task).chain([target.clone()]).collect();
-    let programs = Programs::build(&builder, &mut pool, targets)?;
-
-    let (size, limit) = (Bytes(text.len() as u64), task.limits.source);
-    let solution = match programs.solution(&target) {
+    let (size, limit) = (Bytes(text.len() as u64), check.task.limits.source);
+    let mut solution = match check.build_alone(&text, &display_path(source))? {
         _ if size > limit => Err(unfit(format!(
             "{} has {} bytes, and the judge takes {} ({limit}); shorten it, or raise `source_limit`",
             display_path(source),
             size.0,
             limit.0
         ))),
-        Ok(built) => self_contained(built, &copy),
-        Err(Refusal { verdict, message }) => {
-            let message = message.replace(&display_path(&copy), &display_path(source));
-            Err(Refusal::new(
-                verdict,
-                format!("a lone copy of {} does not build:\n{message}", display_path(source)),
-            ))
-        }
+        solution => solution,
     };
-    let judge = programs.judge_of(task, solution);
-    let judge = judge.and_then(|judge| suite::ensure_cases(&problem).map(|()| judge));
-    let outcome =
-        suite.run(&[Entry { problem: &problem, judge }], &Kept::new(workspace), &mut pool)?;
+    let libraries = check.libraries(solution.is_err());
+    if let (Err(refusal), false) = (&mut solution, libraries.is_empty()) {
+        // The compiler's advice would not help on the judge.
+        let lines = refusal.message.lines().filter(|line| !line.contains("`cargo add "));
+        refusal.message = lines.collect::<Vec<_>>().join("\n");
+    }
+    let outcome = check.judge(solution, &repeater.check(&subject.name()), args.print)?;
+    if !libraries.is_empty() {
+        console::note(format!(
+            "{} uses {}, which the judge lacks; to get one file that has it all, run `{}`",
+            display_path(source),
+            listed(&libraries),
+            repeater.command("bundle", Some(subject.name()))
+        ));
+    }
 
-    let answer = match outcome {
-        Outcome::Success => {
-            format!("{} is ready to submit ({size} of {limit})", display_path(source))
-        }
-        Outcome::SolutionFailed => format!("{} is not ready to submit", display_path(source)),
-        Outcome::Error => format!("{} could not be checked in full", display_path(source)),
-    };
+    let answer = check.answer(outcome, &display_path(source), size);
     if !args.print {
         console::print(answer)?;
     } else {
@@ -88,6 +63,146 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Resu
         }
     }
     Ok(outcome)
+}
+
+pub fn repeater(rustc: Option<&Path>, judging: &JudgingArgs, root: Option<&Path>) -> Repeater {
+    Repeater::new([flag_words("--rustc", rustc), judging.words()].concat(), root)
+}
+
+/// The judging of a text that stands for a solution: the solution itself, or its bundle.
+pub struct Check<'a> {
+    pub workspace: &'a Workspace,
+    problem: Problem,
+    pub task: Task,
+    pub source: &'a Path,
+    /// The lone copy, and how the judge builds it.
+    pub copy: Target,
+    started: Instant,
+    pub pool: Pool,
+    /// Dropped before the builder, which then prunes the cache entries whose source is gone.
+    _folder: TempDir,
+    pub builder: Builder<'a>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        subject: &'a Subject,
+        rustc: Option<&Path>,
+        judging: &JudgingArgs,
+    ) -> Result<Self> {
+        let mut problem = workspace.problem(subject, &judging.settings()?.into());
+        let mut pool = Pool::new(judging.jobs.or(workspace.defaults.jobs), Cancel::default());
+        let (started, builder) = (Instant::now(), builder(workspace));
+        generate::complete(workspace, &builder, &mut pool, &mut problem);
+        let task = problem.task.clone().map_err(Error::msg)?;
+        let source = workspace.source_of(subject)?;
+        let folder = TempDir::new()?;
+        let path = folder.path().join(source.file_name().unwrap_or_default());
+        let target = solution_target(workspace, &path, &task.build);
+        let only = Some(task.judge_crates.clone());
+        let copy = Target {
+            rustc: rustc.map(|rustc| compiler(workspace, rustc, source)).transpose()?,
+            copy_of: Some(source.into()),
+            // A list of the judge's crates is more exact than `cargo = true`, which grants them all.
+            manifest: target.manifest.filter(|_| task.judge_crates.is_empty()),
+            crates: target.crates.map(|crates| Crates { only, ..crates }),
+            ..target
+        };
+        Ok(Self { workspace, problem, task, source, copy, started, pool, _folder: folder, builder })
+    }
+
+    /// Builds the text in an empty folder. Messages call it by `name`.
+    pub fn build_alone(&mut self, text: &[u8], name: &str) -> Result<Result<Program, Refusal>> {
+        let copy = &self.copy.source;
+        fs::write(copy, text).with_context(|| format!("cannot write {}", display_path(copy)))?;
+        let targets = grader_targets(&self.task).chain([self.copy.clone()]).collect();
+        let programs = Programs::build(&self.builder, &mut self.pool, targets)?;
+        Ok(match programs.solution(&self.copy) {
+            Ok(built) => self_contained(built, &self.copy),
+            Err(Refusal { verdict, message }) => {
+                let message = message.replace(&display_path(copy), &display_path(self.source));
+                Err(Refusal::new(
+                    verdict,
+                    format!("a lone copy of {name} does not build:\n{message}"),
+                ))
+            }
+        })
+    }
+
+    /// Judges every case and prints the report. `repeat` is the command that does so again.
+    pub fn judge(
+        &mut self,
+        solution: Result<Program, Refusal>,
+        repeat: &str,
+        to_stderr: bool,
+    ) -> Result<Outcome> {
+        let (problem, repeat) = (&self.problem, |_: &Problem, _: &Case| repeat.to_owned());
+        let suite = Suite {
+            report: report::new(Format::Human, false, [problem], &repeat),
+            out: if to_stderr {
+                Box::new(anstream::stderr())
+            } else {
+                Box::new(anstream::stdout())
+            },
+            fail_fast: false,
+            started: self.started,
+        };
+        let jury =
+            Programs::build(&self.builder, &mut self.pool, grader_targets(&self.task).collect())?;
+        let judge = jury.judge_of(&self.task, solution);
+        let judge = judge.and_then(|judge| suite::ensure_cases(problem).map(|()| judge));
+        suite.run(&[Entry { problem, judge }], &Kept::new(self.workspace), &mut self.pool)
+    }
+
+    pub fn answer(&self, outcome: Outcome, name: &str, size: Bytes) -> String {
+        match outcome {
+            Outcome::Success => {
+                format!("{name} is ready to submit ({size} of {})", self.task.limits.source)
+            }
+            Outcome::SolutionFailed => format!("{name} is not ready to submit"),
+            Outcome::Error => format!("{name} could not be checked in full"),
+        }
+    }
+
+    pub fn crates(&self) -> Crates {
+        Crates { manifest: self.workspace.solutions_manifest(), only: None }
+    }
+
+    pub fn bundle(&self, graph: &Graph, pruning: Pruning) -> Result<bundle::Bundle> {
+        let language = self.workspace.languages.of(self.source);
+        let library = self.workspace.library_for(self.source);
+        let request = Request {
+            source: self.source,
+            language: language.with_context(|| {
+                format!("{} is in no known language", display_path(self.source))
+            })?,
+            root: &self.workspace.root,
+            library: library.as_deref(),
+            graph,
+            judge_crates: &self.task.judge_crates,
+            edition: self.task.build.edition.0,
+            limit: self.task.limits.source,
+        };
+        bundle::make(&request, pruning)
+    }
+
+    /// The user's libraries that the solution may lack on the judge. Also shows a bundle's notes.
+    fn libraries(&self, is_refused: bool) -> Vec<String> {
+        let bundle = self.bundle(&Graph::default(), Pruning::Nothing).ok();
+        bundle.iter().flat_map(|bundle| &bundle.notes).for_each(console::note);
+        // A compiler has shown that the copy needs no more, but an import may fail on any input.
+        let language = self.workspace.languages.of(self.source);
+        if !is_refused && language.is_none_or(|language| !language.build.is_empty()) {
+            return Vec::new();
+        }
+        let files = bundle.iter().flat_map(|bundle| &bundle.files[1..]).map(display_path);
+        let crates = self.crates().named_by(self.source, &self.workspace.languages);
+        let is_supplied =
+            |name: &String| self.task.judge_crates.iter().any(|own| identifier(own) == *name);
+        let crates = crates.into_iter().filter(|name| !is_supplied(name));
+        crates.map(|name| format!("the crate `{name}`")).chain(files).collect()
+    }
 }
 
 fn compiler(workspace: &Workspace, rustc: &Path, source: &Path) -> Result<PathBuf> {
@@ -102,14 +217,14 @@ fn compiler(workspace: &Workspace, rustc: &Path, source: &Path) -> Result<PathBu
 }
 
 /// The judge would answer with a compile error.
-fn unfit(reason: String) -> Refusal {
+pub fn unfit(reason: String) -> Refusal {
     Refusal::new(Verdict::CompileError, reason)
 }
 
 /// An absolute path, or a variable that is set here, lets even a lone copy compile.
-fn self_contained(built: &Built, copy: &Path) -> Result<Program, Refusal> {
+fn self_contained(built: &Built, copy: &Target) -> Result<Program, Refusal> {
     let others: Vec<String> =
-        built.reads.files.iter().filter(|file| *file != copy).map(display_path).collect();
+        built.reads.files.iter().filter(|file| **file != copy.source).map(display_path).collect();
     if !others.is_empty() {
         let others = others.join(", ");
         return Err(unfit(format!(

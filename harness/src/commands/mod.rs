@@ -1,6 +1,7 @@
 //! One module for each command. They join the layers below, and nothing below knows of them.
 
 mod add;
+mod bundle;
 mod check;
 mod compare;
 mod import;
@@ -35,6 +36,7 @@ pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
         Command::Run(args) => run::run(&Workspace::find(root)?, &args),
         Command::Stress(args) => stress::run(&Workspace::find(root)?, &args, root),
         Command::Check(args) => check::run(&Workspace::find(root)?, &args, root),
+        Command::Bundle(args) => bundle::run(&Workspace::find(root)?, &args, root),
         Command::Verify(args) => verify::run(&Workspace::find(root)?, &args),
         Command::List => list::run(&workspace()?),
         Command::Init(args) => init::run(root, args.force).map(done),

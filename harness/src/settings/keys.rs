@@ -60,6 +60,7 @@ settings! {
         source_limit: Kibibytes,
         debug: bool,
         cargo: bool,
+        judge_crates: Vec<String>,
         edition: Edition,
         notes: Vec<String>,
     }

@@ -29,6 +29,8 @@ pub struct Task {
     pub streams: Streams,
     pub scoring: Option<Scoring>,
     pub build: BuildOptions,
+    /// The crates that the judge supplies.
+    pub judge_crates: Vec<String>,
     /// These two are for `verify`.
     pub package: Option<PackageFormat>,
     pub input_validator_flags: BTreeMap<String, BTreeMap<String, Vec<String>>>,
@@ -78,6 +80,7 @@ impl Task {
             streams,
             scoring: Scoring::resolve(settings, cases)?,
             build: BuildOptions::resolve(settings),
+            judge_crates: settings.judge_crates.clone().unwrap_or_default(),
             package: settings.package,
             input_validator_flags: settings.input_validator_flags.clone().unwrap_or_default(),
         })

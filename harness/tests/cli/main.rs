@@ -1,6 +1,7 @@
 //! The command line, tested through the real binary with real processes.
 
 mod building;
+mod bundle;
 mod case_files;
 mod check;
 mod checkers;

@@ -1,0 +1,82 @@
+//! Rust libraries under `test`, `run` and `--watch`.
+
+use super::{LIBRARY, SOURCE, USES_ONE, depend, vendor, with_library};
+use crate::support::printing;
+
+#[test]
+fn an_edit_to_the_library_rebuilds_whatever_the_clock_says() {
+    let lab = with_library();
+    lab.write(LIBRARY, "mod inner; pub use inner::one;");
+    lab.write("solutions/src/inner.rs", "pub fn one() -> u8 { 1 }").json("").assert("AC");
+    lab.json("").assert("AC").lacks("compiling");
+    lab.write("solutions/src/inner.rs", "pub fn one() -> u8 { 2 }");
+    lab.shell("touch -t 200001010000 solutions/src/inner.rs").success();
+    lab.json("").assert("WA");
+    lab.run("run p").success().stdout("2\n");
+    lab.write("solutions/src/inner.rs", "\npub fn one() -> u8 { \"\" }");
+    lab.json("").assert_problems("CE").says("solutions/src/inner.rs:2:");
+    lab.run("bundle p").code(1).stderr(predicates::str::contains("solutions/src/inner.rs:2:"));
+}
+
+#[test]
+fn saving_a_solution_starts_no_cargo() {
+    let lab = with_library();
+    lab.json("").assert("AC");
+    lab.script("bin/cargo", "exit 1").write(SOURCE, format!("{USES_ONE}\n"));
+    lab.shell("PATH=$PWD/bin:$PATH \"$HARNESS\"").success();
+    lab.write(LIBRARY, "pub fn one() -> u8 { 1 } ");
+    lab.shell("PATH=$PWD/bin:$PATH \"$HARNESS\"").code(2);
+}
+
+#[test]
+fn a_broken_library_leaves_a_lone_file_alone() {
+    let lab = with_library();
+    lab.write(LIBRARY, "fn (");
+    depend(&lab, "absent = { path = '../absent' }");
+    let lone = "// solutions::one\nfn main() { let solutions = 1; println!(\"{solutions}\"); }";
+    lab.write(SOURCE, lone).json("").assert("AC");
+    lab.write("solutions/Cargo.toml", "[").write(SOURCE, printing("1")).json("").assert("AC");
+    lab.write(SOURCE, USES_ONE).json("").assert("JE").says("solutions/Cargo.toml");
+}
+
+#[test]
+fn debug_checks_reach_into_a_dependency_that_only_a_module_names() {
+    let lab = with_library();
+    vendor(&lab, "wrap", "", "pub fn one(n: u8) -> u8 { n + 255 + 1 }");
+    depend(&lab, "renamed = { package = 'wrap', path = '../vendor/wrap' }");
+    lab.write("solutions/src/bin/part/mod.rs", "pub use renamed::one;");
+    lab.write(
+        SOURCE,
+        "mod part; fn main() { print!(\"{}\", part::one(std::env::args().count() as u8)); }",
+    );
+    lab.json("").assert("AC");
+    lab.json("--debug").assert("RE").says("wrap/src/lib.rs:1:");
+}
+
+#[test]
+fn watch_sees_a_library_break_and_mend() {
+    let lab = with_library();
+    lab.write(LIBRARY, "pub fn one( {");
+    let watch = lab.start("--watch");
+    assert!(watch.until("watching").contains("CE"));
+    for (value, verdict) in [(2, "WA"), (1, "AC")] {
+        lab.write(LIBRARY, format!("pub fn one() -> u8 {{ {value} }}"));
+        watch.until(verdict);
+        watch.until("watching");
+    }
+}
+
+#[test]
+fn a_file_that_a_build_script_reads_is_part_of_the_library() {
+    let lab = with_library();
+    lab.write(
+        "solutions/build.rs",
+        "fn main() {
+             println!(\"cargo:rerun-if-changed=../choice\");
+             println!(\"cargo:rustc-cfg={}\", std::fs::read_to_string(\"../choice\").unwrap());
+         }",
+    );
+    lab.write(LIBRARY, "pub fn one() -> u8 { cfg!(right) as u8 }");
+    lab.write("choice", "right").json("").assert("AC");
+    lab.write("choice", "wrong").json("").assert("WA");
+}

@@ -1,0 +1,32 @@
+//! Python modules.
+
+use super::{assert_lacks, bundled, workspace};
+use predicates::prelude::*;
+use predicates::str::contains;
+
+#[test]
+#[ignore = "needs python3"]
+fn modules_keep_their_namespaces_and_the_solution_its_lines() {
+    let lab = workspace("near far ''' \"\"\" \\n # __main__ 7");
+    lab.write("solutions/near.py", "name = 'near'  # secret\nif __name__ == '__main__': 1 / 0");
+    lab.write("solutions/pack.py", "secret").write("solutions/lib/idle.py", "secret");
+    lab.write("solutions/lib/pack/__init__.py", "__all__ = ['far']");
+    lab.write("solutions/lib/pack/far.py", "from .loose.text import TEXT\nname = 'far ' + TEXT");
+    lab.write("solutions/lib/pack/loose/text.py", r#"TEXT = "''' " + '""" \\n #'"#);
+    lab.write("solutions/json/data.txt", "");
+    lab.write(
+        "solutions/p.py",
+        "from __future__ import annotations\nimport json, sys; json.loads('1')  # import idle\n\
+         from pack import *\n\ndef main():\n    import near\n\
+         \x20   print(near.name, far.name, __name__, sys._getframe().f_lineno)\nmain()",
+    );
+    assert_lacks(&bundled(&lab), &["secret"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn check_names_a_module_that_no_case_reached() {
+    let lab = workspace("");
+    lab.write("solutions/lib/rare.py", "").write("solutions/p.py", "if False: import rare");
+    lab.run("check p").success().stderr(contains("lib/rare.py").and(contains("bundle p")));
+}
