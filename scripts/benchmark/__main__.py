@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import bundles
 import cases
 import outputs
 import problems
@@ -21,6 +22,7 @@ PARTS: dict[str, Callable[[Track, Tools], None]] = {
     "stress": cases.stress,
     "output": outputs.large,
     "decimals": outputs.decimals,
+    "bundle": bundles.measure,
     "solutions": lambda track, _: problems.small(track),
     "tours": lambda track, _: problems.tours(track),
 }

@@ -1,0 +1,126 @@
+"""The size of a bundle, the time to make it, and the cost of a library in the loop.
+
+The crates come from crates.io. A rival that is not on the PATH is left out.
+"""
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from race import Contender, Track, target
+from tools import Tools
+
+DEPENDENCIES = 'ac-library-rs = "=0.2.0"\nproconio = "=0.5.0"\n'
+SOLUTIONS = {
+    "segtree": """use ac_library::{Max, ModInt998244353 as Mint, Segtree};
+fn main() {
+    let mut tree = Segtree::<Max<u32>>::new(8);
+    tree.set(3, 5);
+    println!("{}", Mint::new(tree.prod(0..8)).pow(3) / 25 + 1);
+}
+""",
+    "convolution": """use ac_library::{convolution, ModInt998244353 as Mint};
+fn main() {
+    println!("{}", convolution(&[Mint::new(2)], &[Mint::new(3)])[0]);
+}
+""",
+    "dsu": """use ac_library::Dsu;
+fn main() {
+    proconio::input! { n: usize }
+    let mut sets = Dsu::new(n);
+    sets.merge(0, 1);
+    println!("{}", sets.groups().len());
+}
+""",
+}
+RIVALS = {
+    "cargo-equip": "cargo equip --remove docs comments --minify libs --no-rustfmt --no-check --bin",
+    "rust_bundler_cp": "rust_bundler_cp --input . --binary",
+}
+
+
+@dataclass
+class Contest:
+    root: Path
+    harness: Path
+    saves: int = 0
+
+    def command(self, *words: str) -> list[str | Path]:
+        return [self.harness, *words, "--root", self.root]
+
+    def source(self, name: str) -> Path:
+        return self.root / f"solutions/src/bin/{name}.rs"
+
+    def add(self, name: str, text: str) -> None:
+        self.source(name).parent.mkdir(parents=True, exist_ok=True)
+        self.source(name).write_text(text)
+        cases = self.root / "testdata" / name
+        cases.mkdir()
+        (cases / "1.in").write_text("7\n")
+        (cases / "1.out").write_text("6\n")
+
+    def after_save(self, title: str, name: str) -> Contender:
+        def save() -> None:
+            self.saves += 1
+            with open(self.source(name), "a") as source:
+                source.write(f"// {self.saves}\n")
+
+        return Contender(title, self.command("test", name), says="1 AC", prepare=save)
+
+
+def rival_size(track: Track, contest: Contest, command: str, name: str) -> str:
+    folder = contest.root / "solutions"
+    made = subprocess.run([*command.split(), name], cwd=folder, capture_output=True, timeout=600)
+    if made.returncode != 0:
+        return "fails"
+    bundle = track.folder / "rival.rs"
+    bundle.write_bytes(made.stdout)
+    judge = contest.command("test", "-d", str(contest.root / "testdata" / name))
+    alone = subprocess.run(
+        ["rustc", "--edition=2021", "-O", bundle], cwd=track.folder, capture_output=True
+    )
+    if alone.returncode != 0:
+        return "its output does not compile alone"
+    subprocess.run([*judge, "-c", track.folder / "rival"], check=True, capture_output=True)
+    return f"{len(made.stdout) / 1024:.1f} KiB"
+
+
+def sizes(track: Track, contest: Contest) -> None:
+    print("\nThe size of a bundle")
+    for name in SOLUTIONS:
+        made = subprocess.run(contest.command("bundle", name), check=True, capture_output=True)
+        contest.add(f"{name}_bundled", made.stdout.decode())
+        print(f"  {name:12} {'harness':16} {len(made.stdout) / 1024:.1f} KiB")
+        for rival, command in RIVALS.items():
+            if shutil.which(rival):
+                print(f"  {name:12} {rival:16} {rival_size(track, contest, command, name)}")
+    size = contest.source("segtree_bundled").stat().st_size / 1024
+    target("KiB with a segment tree and modint", size, at_most=30)
+
+
+def measure(track: Track, tools: Tools) -> None:
+    contest = Contest(track.folder / "bundles", tools.harness)
+    contest.root.mkdir()
+    subprocess.run([tools.harness, "init"], cwd=contest.root, check=True, capture_output=True)
+    with open(contest.root / "solutions/Cargo.toml", "a") as manifest:
+        manifest.write(DEPENDENCIES)
+    for name, text in SOLUTIONS.items():
+        contest.add(name, text)
+    sizes(track, contest)
+
+    check = Contender("check on the finished bundle", contest.command("check", "segtree_bundled"))
+    bundle = Contender("bundle", contest.command("bundle", "segtree"))
+    track.race("Bundling a segment tree and modint", [check, bundle], 2)
+    target("seconds apart from compiling and judging", bundle.seconds - check.seconds, at_most=1)
+
+    # The same program in one file is the fair lone file: generic code is compiled where it is used.
+    lone = contest.after_save("the same code in one file", "segtree_bundled")
+    linked = contest.after_save("with the library", "segtree")
+    contest.add("tiny", 'fn main() { println!("6"); }\n')
+    contest.add("tiny_linked", 'fn main() { println!("{}", ac_library::pow_mod(6, 1, 7)); }\n')
+    tiny = contest.after_save("one line, alone", "tiny")
+    tiny_linked = contest.after_save("one line, with the library", "tiny_linked")
+    track.race("From a save to the verdict", [lone, linked, tiny, tiny_linked], 2)
+    worst = max(linked.seconds / lone.seconds, tiny_linked.seconds / tiny.seconds)
+    target("with a library over a lone file", worst, at_most=1.5)
