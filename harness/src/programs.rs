@@ -29,9 +29,10 @@ pub fn solution_target(workspace: &Workspace, source: &Path, options: &BuildOpti
         stack: options.limits.stack(),
         library: workspace.library_for(source),
         manifest: options.cargo.then(|| workspace.solutions_manifest()),
-        crates: workspace
-            .exists
-            .then(|| Crates { manifest: workspace.solutions_manifest(), only: None }),
+        crates: match workspace.exists {
+            true => Some(Crates::of(workspace.solutions_manifest())),
+            false => Crates::around(source),
+        },
         ..jury_target(source, options)
     }
 }

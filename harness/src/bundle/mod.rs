@@ -38,6 +38,8 @@ pub struct Bundle {
     pub text: Vec<u8>,
     /// Every file that was read, the solution first.
     pub files: Vec<PathBuf>,
+    /// The crates that the solution names, and that the judge does not supply.
+    pub crates: Vec<String>,
     /// The name and the size of each part without its white space, the largest first.
     pub parts: Vec<(String, usize)>,
     pub notes: Vec<String>,
@@ -52,6 +54,7 @@ struct Draft {
     comment: &'static str,
     readable: Vec<u8>,
     squeezed: Vec<u8>,
+    crates: Vec<String>,
     parts: Vec<(String, usize)>,
     notes: Vec<String>,
     doubts: Vec<String>,
@@ -91,11 +94,11 @@ pub fn make(request: &Request, pruning: Pruning) -> Result<Bundle> {
         draft.push(&files.bytes(request.source)?);
         draft
     };
-    let Draft { comment, readable, squeezed, mut parts, notes, doubts } = draft;
+    let Draft { comment, readable, squeezed, crates, mut parts, notes, doubts } = draft;
     let mut text = seal::sealed(readable, comment);
     if Bytes(text.len() as u64) > request.limit {
         text = seal::sealed(squeezed, comment);
     }
     parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-    Ok(Bundle { text, files: files.into_paths(), parts, notes, doubts })
+    Ok(Bundle { text, files: files.into_paths(), crates, parts, notes, doubts })
 }

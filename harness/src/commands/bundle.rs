@@ -8,7 +8,7 @@ use crate::console;
 use crate::judge::Refusal;
 use crate::model::{Bytes, Outcome, Verdict};
 use crate::os::{Program, TempDir};
-use crate::programs::{Programs, solution_target};
+use crate::programs::Programs;
 use crate::text::display_path;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
@@ -53,8 +53,7 @@ pub fn run(workspace: &Workspace, args: &BundleArgs, root: Option<&Path>) -> Res
 
 /// The smallest bundle that compiles.
 fn build(check: &mut Check, name: &str) -> Result<Result<(Bundle, Program), Refusal>> {
-    let crates = check.crates();
-    let graph = check.builder.crate_graph(check.pool.runner(), &crates, check.source)?;
+    let graph = check.graph()?;
     let mut bundle = match check.bundle(&graph, Pruning::UnusedItems) {
         Ok(bundle) => bundle,
         Err(reason) => return Ok(Err(unfit(format!("{reason:#}")))),
@@ -62,7 +61,7 @@ fn build(check: &mut Check, name: &str) -> Result<Result<(Bundle, Program), Refu
     let mut program = check.build_alone(&bundle.text, name)?;
     if program.as_ref().is_err_and(|refusal| refusal.verdict == Verdict::CompileError) {
         // Built as it is, the solution gets messages that name the real files and lines.
-        let target = solution_target(check.workspace, check.source, &check.task.build);
+        let target = check.original.clone();
         let programs = Programs::build(&check.builder, &mut check.pool, vec![target.clone()])?;
         if let Err(refusal) = programs.solution(&target) {
             return Ok(Err(refusal));

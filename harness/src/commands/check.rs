@@ -1,7 +1,7 @@
 //! `harness check`: judges a lone copy of the solution, built as the judge will build it.
 
 use super::repeat::Repeater;
-use crate::build::{Builder, Built, Crates, Graph, Target, identifier};
+use crate::build::{Builder, Built, Crates, Graph, Target};
 use crate::bundle::{self, Pruning, Request};
 use crate::cli::{CheckArgs, JudgingArgs, flag_words};
 use crate::judge::Refusal;
@@ -71,10 +71,12 @@ pub fn repeater(rustc: Option<&Path>, judging: &JudgingArgs, root: Option<&Path>
 
 /// The judging of a text that stands for a solution: the solution itself, or its bundle.
 pub struct Check<'a> {
-    pub workspace: &'a Workspace,
+    workspace: &'a Workspace,
     problem: Problem,
     pub task: Task,
     pub source: &'a Path,
+    /// The solution where it lies, as `test` builds it.
+    pub original: Target,
     /// The lone copy, and how the judge builds it.
     pub copy: Target,
     started: Instant,
@@ -99,17 +101,30 @@ impl<'a> Check<'a> {
         let source = workspace.source_of(subject)?;
         let folder = TempDir::new()?;
         let path = folder.path().join(source.file_name().unwrap_or_default());
-        let target = solution_target(workspace, &path, &task.build);
+        let original = solution_target(workspace, source, &task.build);
         let only = Some(task.judge_crates.clone());
         let copy = Target {
+            source: path,
+            library: None,
             rustc: rustc.map(|rustc| compiler(workspace, rustc, source)).transpose()?,
             copy_of: Some(source.into()),
             // A list of the judge's crates is more exact than `cargo = true`, which grants them all.
-            manifest: target.manifest.filter(|_| task.judge_crates.is_empty()),
-            crates: target.crates.map(|crates| Crates { only, ..crates }),
-            ..target
+            manifest: original.manifest.clone().filter(|_| task.judge_crates.is_empty()),
+            crates: original.crates.clone().map(|crates| Crates { only, ..crates }),
+            ..original.clone()
         };
-        Ok(Self { workspace, problem, task, source, copy, started, pool, _folder: folder, builder })
+        Ok(Self {
+            workspace,
+            problem,
+            task,
+            source,
+            original,
+            copy,
+            started,
+            pool,
+            _folder: folder,
+            builder,
+        })
     }
 
     /// Builds the text in an empty folder. Messages call it by `name`.
@@ -165,20 +180,19 @@ impl<'a> Check<'a> {
         }
     }
 
-    pub fn crates(&self) -> Crates {
-        Crates { manifest: self.workspace.solutions_manifest(), only: None }
+    pub fn graph(&mut self) -> Result<Graph> {
+        self.builder.crate_graph(self.pool.runner(), &self.original)
     }
 
     pub fn bundle(&self, graph: &Graph, pruning: Pruning) -> Result<bundle::Bundle> {
         let language = self.workspace.languages.of(self.source);
-        let library = self.workspace.library_for(self.source);
         let request = Request {
             source: self.source,
             language: language.with_context(|| {
                 format!("{} is in no known language", display_path(self.source))
             })?,
             root: &self.workspace.root,
-            library: library.as_deref(),
+            library: self.original.library.as_deref(),
             graph,
             judge_crates: &self.task.judge_crates,
             edition: self.task.build.edition.0,
@@ -188,20 +202,19 @@ impl<'a> Check<'a> {
     }
 
     /// The user's libraries that the solution may lack on the judge. Also shows a bundle's notes.
-    fn libraries(&self, is_refused: bool) -> Vec<String> {
-        let bundle = self.bundle(&Graph::default(), Pruning::Nothing).ok();
-        bundle.iter().flat_map(|bundle| &bundle.notes).for_each(console::note);
+    fn libraries(&mut self, is_refused: bool) -> Vec<String> {
+        let graph = is_refused.then(|| self.graph().ok()).flatten().unwrap_or_default();
+        let Ok(bundle) = self.bundle(&graph, Pruning::Nothing) else { return Vec::new() };
+        bundle.notes.iter().for_each(console::note);
         // A compiler has shown that the copy needs no more, but an import may fail on any input.
         let language = self.workspace.languages.of(self.source);
         if !is_refused && language.is_none_or(|language| !language.build.is_empty()) {
             return Vec::new();
         }
-        let files = bundle.iter().flat_map(|bundle| &bundle.files[1..]).map(display_path);
-        let crates = self.crates().named_by(self.source, &self.workspace.languages);
-        let is_supplied =
-            |name: &String| self.task.judge_crates.iter().any(|own| identifier(own) == *name);
-        let crates = crates.into_iter().filter(|name| !is_supplied(name));
-        crates.map(|name| format!("the crate `{name}`")).chain(files).collect()
+        match &bundle.crates[..] {
+            [] => bundle.files[1..].iter().map(display_path).collect(),
+            crates => crates.iter().map(|name| format!("the crate `{name}`")).collect(),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The files that Cargo made for the crates, and the files that it made them from.
 
 use super::graph::{Crate, Graph};
+use super::manifest;
 use crate::build::depfile::Reads;
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -71,8 +72,7 @@ pub fn collect(graph: &Graph, json: &[u8], output: &Path, reads: &mut Reads) -> 
             let folder = one.manifest.parent().unwrap_or(output);
             add(reads, Reads::from_depfile(&depfile, folder).unwrap_or_default());
             // A manifest may inherit from a workspace above it.
-            let manifests = folder.ancestors().map(|above| above.join("Cargo.toml"));
-            reads.files.extend(manifests.filter(|manifest| manifest.is_file()));
+            reads.files.extend(manifest::above(&one.manifest));
         }
     }
     Ok(fs::write(output.join(EXTERNS), serde_json::to_vec(&externs)?)?)

@@ -96,7 +96,8 @@ impl Linked {
         let local: Vec<_> = graph.crates.iter().filter(|one| one.is_local).collect();
 
         let known: Vec<_> = local.iter().flat_map(|one| likely_files(one)).collect();
-        let build = cache.begin(&known)?;
+        // The cache files a build under its first source, and there may be no local crate.
+        let build = cache.begin(&[&[self.package.origin.clone()], &known[..]].concat())?;
         let target =
             self.package.folder.join(if self.flags.len() > 1 { "flagged" } else { "plain" });
         let cargo = |verb| {

@@ -33,7 +33,7 @@ impl Manifest {
         let library = text_at(&document, "lib", "path").unwrap_or("src/lib.rs");
         let library_name = text_at(&document, "lib", "name").unwrap_or(package_name);
         Ok(Self {
-            dependencies: dependencies(&document, path, &root_of(path).join("Cargo.toml"))?,
+            dependencies: dependencies(&document, path, &root_of(path))?,
             own_library: path.with_file_name(library).is_file().then(|| identifier(library_name)),
             package_name: package_name.into(),
             path: path.into(),
@@ -72,7 +72,7 @@ impl Manifest {
             let folder = self.path.parent().unwrap_or(&self.path).to_string_lossy();
             document["dependencies"][&self.package_name]["path"] = value(folder.as_ref());
         }
-        let root = self.root().join("Cargo.toml");
+        let root = root_of(&self.path);
         if let Some(mut patch) = read(&root).ok().and_then(|mut root| root.remove("patch")) {
             for (_, registry) in
                 patch.as_table_like_mut().into_iter().flat_map(|all| all.iter_mut())
@@ -86,17 +86,20 @@ impl Manifest {
         Ok(document)
     }
 
-    pub fn root(&self) -> &Path {
-        root_of(&self.path)
-    }
-
     pub fn lock_file(&self) -> Option<String> {
-        std::fs::read_to_string(self.root().join("Cargo.lock")).ok()
+        std::fs::read_to_string(root_of(&self.path).with_file_name("Cargo.lock")).ok()
     }
 }
 
-fn root_of(manifest: &Path) -> &Path {
-    manifest.ancestors().nth(2).unwrap_or(manifest)
+/// The manifests in this file's folder and above it, the nearest first.
+pub fn above(file: &Path) -> impl Iterator<Item = PathBuf> {
+    file.ancestors().skip(1).map(|folder| folder.join("Cargo.toml")).filter(|path| path.is_file())
+}
+
+/// The manifest of the package's Cargo workspace, or its own if it is in none.
+fn root_of(manifest: &Path) -> PathBuf {
+    let is_root = |path: &PathBuf| read(path).is_ok_and(|root| root.contains_key("workspace"));
+    above(manifest).find(is_root).unwrap_or(manifest.into())
 }
 
 fn make_path_absolute(dependency: &mut Item, declared_in: &Path) {

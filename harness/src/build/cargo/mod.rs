@@ -41,6 +41,15 @@ pub enum Package {
 }
 
 impl Crates {
+    pub fn of(manifest: PathBuf) -> Self {
+        Self { manifest, only: None }
+    }
+
+    /// Those of the Cargo package that the source lies in.
+    pub fn around(source: &Path) -> Option<Self> {
+        manifest::above(source).next().map(Self::of)
+    }
+
     /// The manifest, if the source uses a crate of it. A lone file must not wait for Cargo, or fail
     /// because a library that it does not use is broken.
     fn used_by(&self, source: &Path, languages: &Languages) -> Result<Option<Manifest>> {
@@ -67,29 +76,20 @@ impl Crates {
             || (!manifest.dependencies.is_empty() && mentions.has_unknown_crate());
         Ok(is_used.then_some(manifest))
     }
-
-    /// The crates that the source names. This runs nothing.
-    pub fn named_by(&self, source: &Path, languages: &Languages) -> Vec<String> {
-        let Ok(Some(manifest)) = self.used_by(source, languages) else { return Vec::new() };
-        let (mut names, mentions) = (manifest.dependency_names(), Mentions::of(source, languages));
-        names.retain(|name| mentions.has(name));
-        names.dedup();
-        manifest.own_library.into_iter().chain(names).collect()
-    }
 }
 
 impl super::Builder<'_> {
+    fn manifest_used_by(&self, target: &Target) -> Result<Option<Manifest>> {
+        let Some(crates) = &target.crates else { return Ok(None) };
+        crates.used_by(&target.source, self.languages)
+    }
+
     /// The crates as Cargo resolves them for this source. It is empty for a lone file.
-    pub fn crate_graph(
-        &self,
-        runner: &mut Runner,
-        crates: &Crates,
-        source: &Path,
-    ) -> Result<Graph> {
-        let Some(manifest) = crates.used_by(source, self.languages)? else {
+    pub fn crate_graph(&self, runner: &mut Runner, target: &Target) -> Result<Graph> {
+        let Some(manifest) = self.manifest_used_by(target)? else {
             return Ok(Graph::default());
         };
-        Private::new(&manifest, self.cache()?.folder())?.open()?.graph(runner)
+        Private::new(&manifest, self.base, self.cache()?.folder())?.open()?.graph(runner)
     }
 
     /// The recipe for a Rust source that needs Cargo, or `None` for a lone file.
@@ -101,18 +101,16 @@ impl super::Builder<'_> {
         if !language.uses_rustc {
             return Ok(None);
         }
-        let used = match &target.crates {
-            Some(crates) => crates.used_by(&target.source, self.languages)?,
-            None => None,
-        };
+        let used = self.manifest_used_by(target)?;
         let uses_own_library = used.as_ref().is_some_and(|used| used.own_library.is_some());
         if let Some(path) = target.manifest.as_ref().filter(|_| !uses_own_library) {
             let manifest = Manifest::read(path)
                 .context("`cargo = true` takes its crates from this manifest")?;
-            return whole::recipe(language, target, manifest, self.cache()?.folder()).map(Some);
+            return whole::recipe(language, target, manifest, self.base, self.cache()?.folder())
+                .map(Some);
         }
         let Some(manifest) = used else { return Ok(None) };
-        let private = Private::new(&manifest, self.cache()?.folder())?;
+        let private = Private::new(&manifest, self.base, self.cache()?.folder())?;
         let package = Package::Linked(linked::Linked::new(private, language, target));
         let lone = Recipe::new(language, target, vec![target.source.clone()], self.base)?;
         Ok(Some(Recipe { package: Some(package), ..lone }))

@@ -15,7 +15,9 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct Private {
     /// Holds every private package, and the crates that Cargo compiled for them.
     pub folder: PathBuf,
-    /// Cargo runs here, so that it finds the workspace's configuration and toolchain.
+    /// The user's manifest.
+    pub origin: PathBuf,
+    /// Cargo runs where the solution's compiler does, so that both get the same toolchain.
     root: PathBuf,
     manifest: String,
     lock_file: Option<String>,
@@ -29,12 +31,13 @@ pub struct Opened {
 }
 
 impl Private {
-    pub fn new(manifest: &Manifest, cache: &Path) -> Result<Self> {
+    pub fn new(manifest: &Manifest, root: &Path, cache: &Path) -> Result<Self> {
         let mut document = manifest.private_package()?;
         document["lib"]["path"] = toml_edit::value("lib.rs");
         Ok(Self {
             folder: cache.join("crates"),
-            root: manifest.root().into(),
+            origin: manifest.path.clone(),
+            root: root.into(),
             manifest: document.to_string(),
             lock_file: manifest.lock_file(),
         })

@@ -30,6 +30,7 @@ pub fn recipe(
     language: &Language,
     target: &Target,
     mut manifest: Manifest,
+    base: &Path,
     cache: &Path,
 ) -> Result<Recipe> {
     manifest.own_library = None;
@@ -54,7 +55,7 @@ pub fn recipe(
     };
     Ok(Recipe {
         sources,
-        folder: manifest.root().into(),
+        folder: base.into(),
         // Cargo runs this compiler, and so its version is the build's.
         build: vec![Word::literal(target.rustc.as_deref().unwrap_or(Path::new("rustc")))],
         run: vec![Word::parse("{binary}", &[])],

@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const LOADER: &str = include_str!("loader.py");
+/// The public names in `sys.stdlib_module_names`.
+const STANDARD_MODULES: &str = include_str!("standard.txt");
 
 struct Module {
     /// A package without `__init__.py` has none.
@@ -26,6 +28,8 @@ struct Module {
 struct Gatherer<'a> {
     files: &'a mut Files,
     search: Vec<PathBuf>,
+    /// How many of the search folders come before Python's own.
+    early: usize,
     modules: BTreeMap<String, Module>,
     /// The names that are yet to be looked for.
     wanted: Vec<String>,
@@ -34,8 +38,14 @@ struct Gatherer<'a> {
 pub fn draft(request: &Request, files: &mut Files) -> Result<Draft> {
     let own = files.text(request.source)?;
     let beside = request.source.parent().unwrap_or(request.root);
-    let search = request.library.into_iter().chain([beside]).map(Into::into).collect();
-    let mut gatherer = Gatherer { files, search, modules: BTreeMap::new(), wanted: Vec::new() };
+    let mut search: Vec<PathBuf> =
+        [beside].into_iter().chain(request.library).map(Into::into).collect();
+    // `solution_run` searches the solutions' folder last, so that a problem may be named `queue`.
+    let is_last = request.library.is_some() && request.language.solution_run.is_some();
+    search.rotate_left(is_last.into());
+    let early = search.len() - usize::from(is_last);
+    let mut gatherer =
+        Gatherer { files, search, early, modules: BTreeMap::new(), wanted: Vec::new() };
     gatherer.want_imports(&own, "");
     while let Some(name) = gatherer.wanted.pop() {
         gatherer.load(&name)?;
@@ -58,9 +68,9 @@ pub fn draft(request: &Request, files: &mut Files) -> Result<Draft> {
     draft.push(b"\n_bundle_modules = {}\n");
     let mut credited = HashSet::new();
     for (name, Module { file, folders, text }) in &modules {
-        let top = file
-            .as_ref()
-            .and_then(|file| Some((file, search.iter().rev().find(|top| file.starts_with(top))?)));
+        let top = file.as_ref().and_then(|file| {
+            Some((file, search.iter().filter(|top| file.starts_with(top)).max()?))
+        });
         if let Some((folder, text)) = top.and_then(|(file, top)| notice::of_file(file, top))
             && credited.insert(folder)
         {
@@ -99,6 +109,9 @@ impl Gatherer<'_> {
     /// Loads the module and each package above it, as far as they are the user's.
     fn load(&mut self, name: &str) -> Result<()> {
         let (mut folders, mut end) = (self.search.clone(), 0);
+        if STANDARD_MODULES.split_whitespace().any(|own| Some(own) == name.split('.').next()) {
+            folders.truncate(self.early);
+        }
         for part in name.split('.') {
             let parent = &name[..end];
             end += part.len() + usize::from(end > 0);

@@ -55,6 +55,17 @@ pub fn gather<'a>(request: &Request<'a>, files: &mut Files) -> Result<Vec<Unit<'
     Ok(units)
 }
 
+/// The solution's own names for those of the crates that go into the bundle.
+pub fn named_by_solution(units: &[Unit]) -> Vec<String> {
+    let is_bundled = |index: usize| units.iter().any(|unit| unit.index == Some(index));
+    units[0]
+        .uses
+        .iter()
+        .filter(|(_, index)| is_bundled(**index))
+        .map(|(name, _)| name.clone())
+        .collect()
+}
+
 impl Unit<'_> {
     fn new(tokens: Vec<Token>) -> Self {
         let (module, hoisted, uses) = Default::default();

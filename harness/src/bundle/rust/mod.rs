@@ -27,6 +27,7 @@ pub fn draft(request: &Request, pruning: Pruning, files: &mut Files) -> Result<D
     let modules = units[1..].iter_mut().flat_map(as_module).collect();
     let mut modules = item::split(modules);
     let mut draft = Draft::new("//");
+    draft.crates = crates::named_by_solution(&units);
     let mut is_kept = vec![true; modules.len()];
     if pruning == Pruning::UnusedItems {
         let usage;
