@@ -126,6 +126,7 @@ impl Gatherer<'_> {
                     .map(|file| self.files.text(file))
                     .transpose()?
                     .unwrap_or_default();
+                module.folders.extend(added_folders(&module));
                 self.want_imports(
                     &module.text,
                     if module.folders.is_empty() { parent } else { &name[..end] },
@@ -141,11 +142,20 @@ impl Gatherer<'_> {
     fn want_listed(&mut self, package: &str) {
         let text = self.modules.get(package).map_or("", |module| &module.text);
         let list = text.split_once("__all__").map_or("", |(_, list)| list);
-        let names = list
-            .split(['"', '\''])
-            .filter(|word| word.chars().all(|one| one.is_alphanumeric() || one == '_'));
-        self.wanted.extend(names.map(|name| format!("{package}.{name}")));
+        self.wanted.extend(quoted_names(list).map(|name| format!("{package}.{name}")));
     }
+}
+
+fn quoted_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_part = |one: char| one.is_alphanumeric() || one == '_';
+    text.split(['"', '\'']).filter(move |word| !word.is_empty() && word.chars().all(is_part))
+}
+
+/// A package that extends its `__path__` may serve the modules of each subfolder that it names.
+fn added_folders(module: &Module) -> Vec<PathBuf> {
+    let own = module.folders.first().filter(|_| module.text.contains("__path__"));
+    let named = quoted_names(&module.text).filter_map(|name| Some(own?.join(name)));
+    named.filter(|folder| folder.is_dir()).collect()
 }
 
 fn find(name: &str, folders: &[PathBuf]) -> Option<Module> {
