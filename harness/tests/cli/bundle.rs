@@ -5,6 +5,7 @@ mod linking;
 mod pruning;
 mod python;
 mod rust;
+mod sources;
 
 use crate::support::{ECHO, Lab};
 use predicates::prelude::*;
@@ -124,4 +125,40 @@ fn a_language_without_a_bundler_is_checked_as_it_is() {
     let lab = Lab::with_shell();
     lab.write("solutions/p.sh", "echo 1").case("testdata/p/1", "", "1");
     lab.run("bundle p").success().stdout("echo 1");
+}
+
+#[test]
+fn a_file_or_the_last_solution_may_stand_for_the_name() {
+    let lab = with_library();
+    let bundle = bundled(&lab);
+    for subject in [SOURCE, "--last"] {
+        lab.run(&format!("bundle {subject}")).success().stdout(bundle.clone());
+    }
+}
+
+#[test]
+fn a_file_needs_no_workspace() {
+    let lab = Lab::new();
+    lab.write("a.rs", "mod part; fn main() { print!(\"{}\", part::N); }").case("a", "", "1");
+    lab.write("part/mod.rs", "pub const N: u8 = 1;");
+    lab.run("check --last").code(1).stderr(contains("part/mod.rs").and(contains("bundle a.rs`")));
+    lab.run("bundle a.rs -o out.rs").success();
+    lab.remove("part/mod.rs").case("out", "", "1").run("check out.rs").success();
+    lab.run("bundle absent.rs").code(2).stderr(contains("absent.rs"));
+}
+
+#[test]
+fn a_file_outside_a_workspace_has_the_crates_of_its_cargo_package() {
+    let lab = Lab::new();
+    vendor(&lab, "far", "", "pub const N: u8 = 1;");
+    lab.write("Cargo.toml", "[workspace]\nmembers = ['a/b']\ndependencies.far.path = 'vendor/far'");
+    lab.write(
+        "a/b/Cargo.toml",
+        "[package]\nname = 'mine'\nedition = '2021'\n[dependencies]\nfar.workspace = true",
+    );
+    lab.write("a/b/src/lib.rs", "pub use far::N;").case("a/b/src/bin/c", "", "1");
+    lab.write("a/b/src/bin/c.rs", "fn main() { print!(\"{}\", mine::N); }");
+    lab.run("a/b/src/bin/c.rs").success();
+    lab.run("check a/b/src/bin/c.rs").code(1).stderr(contains("the crate `mine`"));
+    lab.run("bundle a/b/src/bin/c.rs").success().stdout(contains("// far 1.2.3"));
 }

@@ -65,3 +65,49 @@ fn another_compiler_can_be_named() {
     lab.run("check p --rustc ./old").code(1).stdout(contains("too new"));
     lab.run("check p --rustc ./absent").code(2).stderr(contains("./absent"));
 }
+
+#[test]
+fn files_scores_and_passes_count() {
+    for command in ["check p --print", "bundle p"] {
+        let lab = Lab::with_shell();
+        lab.case("testdata/p/a/1", "1\n", "1\n").write("solutions/p.sh", "cat");
+        let under = |settings: &str| lab.write("testdata/p/problem.toml", settings).run(command);
+        under("").success().stdout("cat");
+        under("output_file = 'a.out'").code(1).stdout("");
+
+        lab.script("testdata/p/checker", "echo 0.4");
+        under("protocol = 'cms'\ngroups.a = { points = 10, aggregate = 'min' }")
+            .code(1)
+            .stdout("")
+            .stderr(contains("PARTIAL").and(contains("not ready")));
+
+        lab.script(
+            "testdata/p/checker",
+            "grep -q 1 || exit 43; echo 2 > \"$3/nextpass.in\"; exit 42",
+        );
+        under("protocol = 'kattis'\npasses = 2").code(1).stdout("").stderr(contains("pass 2"));
+
+        lab.remove("testdata/p/checker").write("solutions/p.sh", "cat a.in > a.out");
+        under("input_file = 'a.in'\noutput_file = 'a.out'").success();
+    }
+}
+
+#[test]
+fn tests_that_a_package_leaves_out_are_made_first() {
+    let lab = Lab::with_shell();
+    lab.write(
+        "testdata/p/problem.xml",
+        "<problem><judging><testset name='tests'><test-count>1</test-count>\
+         <input-path-pattern>tests/%02d</input-path-pattern>\
+         <answer-path-pattern>tests/%02d.a</answer-path-pattern>\
+         <tests><test method='generated' cmd='make 7'/></tests></testset></judging>\
+         <files><executables><executable><source path='files/make.sh'/></executable></executables></files>\
+         <assets><solutions><solution tag='main'><source path='solutions/main.sh'/></solution>\
+         </solutions></assets></problem>",
+    );
+    lab.write("testdata/p/files/make.sh", "echo $1").write("testdata/p/solutions/main.sh", "cat");
+    for command in ["check p", "bundle p"] {
+        lab.write("solutions/p.sh", "echo 7").run(command).success();
+        lab.write("solutions/p.sh", "echo 8").run(command).code(1);
+    }
+}

@@ -80,3 +80,11 @@ fn a_file_that_a_build_script_reads_is_part_of_the_library() {
     lab.write("choice", "right").json("").assert("AC");
     lab.write("choice", "wrong").json("").assert("WA");
 }
+
+#[test]
+fn stress_and_cargo_run_have_the_library_too() {
+    let lab = with_library();
+    lab.script("testdata/p/generator", "echo $1").script("testdata/p/reference", "echo 1");
+    lab.run("stress p --runs 2").success();
+    lab.shell("CARGO_TARGET_DIR=target cargo run --quiet --bin p").success().stdout("1\n");
+}

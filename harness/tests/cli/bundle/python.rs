@@ -30,3 +30,28 @@ fn check_names_a_module_that_no_case_reached() {
     lab.write("solutions/lib/rare.py", "").write("solutions/p.py", "if False: import rare");
     lab.run("check p").success().stderr(contains("lib/rare.py").and(contains("bundle p")));
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_problem_does_not_hide_a_standard_module() {
+    let lab = workspace("0");
+    lab.write("solutions/queue.py", "secret");
+    lab.write("solutions/p.py", "import queue\nprint(queue.Queue().qsize())");
+    lab.run("p").success();
+    assert_lacks(&bundled(&lab), &["secret"]);
+    lab.run("check p").success().stderr(contains("note").not());
+
+    // Outside the solutions' folder, Python looks beside the script first.
+    lab.write("away/queue.py", "N = 1").write("away/a.py", "import queue\nprint(queue.N)");
+    lab.case("away/a", "", "1").run("bundle away/a.py").success();
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_package_may_extend_its_path() {
+    let lab = workspace("1");
+    lab.write("solutions/lib/pack/__init__.py", "__path__.append(__file__[:-11] + 'more')");
+    lab.write("solutions/lib/pack/more/one.py", "N = 1");
+    lab.write("solutions/p.py", "from pack.one import N\nprint(N)").run("p").success();
+    bundled(&lab);
+}

@@ -1,0 +1,54 @@
+//! Crates from a registry and from git.
+
+use super::{SOURCE, bundled, depend, vendor, workspace};
+use predicates::str::contains;
+
+/// Cargo has this crate at hand, because the harness is built with it.
+#[test]
+fn a_published_crate_keeps_its_name_and_its_licence() {
+    let lab = workspace("a b");
+    lab.write(".cargo/config.toml", "net.offline = true");
+    depend(&lab, "shlex = '2'");
+    lab.write(SOURCE, "fn main() { print!(\"{}\", shlex::split(\"'a b' c\").unwrap()[0]); }");
+    lab.run("p").success();
+    let bundle = bundled(&lab);
+    for notice in ["// shlex 2.", "// Permission is hereby granted"] {
+        assert!(bundle.contains(notice), "{bundle}");
+    }
+}
+
+#[test]
+fn a_registry_crate_may_give_its_library_another_name() {
+    let lab = workspace("1");
+    lab.write(
+        ".cargo/config.toml",
+        "source.crates-io.replace-with = 'here'\nsource.here.directory = 'vendor'",
+    );
+    vendor(&lab, "one-rs", "license = 'CC0-1.0'\n[lib]\nname = 'one'", "pub const N: u8 = 1;");
+    lab.write("vendor/one-rs/.cargo-checksum.json", "{\"files\": {}}");
+    depend(&lab, "one-rs = '1'");
+    lab.write(SOURCE, "fn main() { print!(\"{}\", one::N); }").json("p").assert("AC");
+    lab.json("p").assert("AC").lacks("compiling");
+    lab.run("check p").code(1).stderr(contains("the crate `one`"));
+    assert!(bundled(&lab).contains("// one-rs 1.2.3, CC0-1.0\n"));
+    lab.write("harness.toml", "judge_crates = ['one-rs']").run("check p").success();
+    depend(&lab, "absent = '1'");
+    lab.run("bundle p").code(2).stdout("").stderr(contains("`absent`"));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_crate_may_come_from_git() {
+    let lab = workspace("1");
+    vendor(&lab, "one", "license = 'CC0-1.0'", "pub const N: u8 = 1;");
+    lab.shell(
+        "cd vendor/one && git init -q && git add . &&
+         git -c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm one",
+    )
+    .success();
+    depend(&lab, &format!("one.git = 'file://{}'", lab.path("vendor/one").display()));
+    lab.write(SOURCE, "fn main() { print!(\"{}\", one::N); }");
+    lab.shell("export CARGO_HOME=$PWD/cargo; \"$HARNESS\" >&2 && \"$HARNESS\" bundle p")
+        .success()
+        .stdout(contains("// one 1.2.3"));
+}
