@@ -1,8 +1,9 @@
 """The size of a bundle, the time to make it, and the cost of a library in the loop.
 
-The crates come from crates.io. A rival that is not on the PATH is left out.
+The crate comes from crates.io. A rival that is not on the PATH is left out.
 """
 
+import json
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -11,24 +12,23 @@ from pathlib import Path
 from race import Contender, Track, target
 from tools import Tools
 
-DEPENDENCIES = 'ac-library-rs = "=0.2.0"\nproconio = "=0.5.0"\n'
+DEPENDENCY = 'ac-library-rs = "=0.2.0"\n'
 SOLUTIONS = {
-    "segtree": """use ac_library::{Max, ModInt998244353 as Mint, Segtree};
+    "segtree": """use ac_library::{Max, ModInt998244353, Segtree};
 fn main() {
     let mut tree = Segtree::<Max<u32>>::new(8);
     tree.set(3, 5);
-    println!("{}", Mint::new(tree.prod(0..8)).pow(3) / 25 + 1);
+    println!("{}", ModInt998244353::new(tree.prod(0..8)).pow(3) / 25 + 1);
 }
 """,
-    "convolution": """use ac_library::{convolution, ModInt998244353 as Mint};
+    "convolution": """use ac_library::{convolution, ModInt998244353};
 fn main() {
-    println!("{}", convolution(&[Mint::new(2)], &[Mint::new(3)])[0]);
+    println!("{}", convolution(&[ModInt998244353::new(2)], &[ModInt998244353::new(3)])[0]);
 }
 """,
     "dsu": """use ac_library::Dsu;
 fn main() {
-    proconio::input! { n: usize }
-    let mut sets = Dsu::new(n);
+    let mut sets = Dsu::new(7);
     sets.merge(0, 1);
     println!("{}", sets.groups().len());
 }
@@ -69,34 +69,48 @@ class Contest:
         return Contender(title, self.command("test", name), says="1 AC", prepare=save)
 
 
-def rival_size(track: Track, contest: Contest, command: str, name: str) -> str:
-    folder = contest.root / "solutions"
-    made = subprocess.run([*command.split(), name], cwd=folder, capture_output=True, timeout=600)
+def with_own_library(track: Track, contest: Contest) -> Path:
+    """rust_bundler_cp takes no dependencies, so it gets the crate as its package's own library."""
+    ask = ["cargo", "metadata", "--format-version=1"]
+    said = subprocess.run(ask, cwd=contest.root, check=True, capture_output=True).stdout
+    (crate,) = (one for one in json.loads(said)["packages"] if one["name"] == "ac-library-rs")
+    folder = track.folder / "own-library"
+    shutil.copytree(Path(crate["manifest_path"]).with_name("src"), folder / "src")
+    (folder / "Cargo.toml").write_text('[package]\nname = "ac_library"\nedition = "2021"\n')
+    (folder / "src/bin").mkdir()
+    for name, text in SOLUTIONS.items():
+        (folder / f"src/bin/{name}.rs").write_text(f"extern crate ac_library;\n{text}")
+    return folder
+
+
+def rival_size(track: Track, contest: Contest, rival: str, folder: Path, name: str) -> str:
+    command = [*RIVALS[rival].split(), name]
+    made = subprocess.run(command, cwd=folder, capture_output=True, timeout=600)
     if made.returncode != 0:
         return "fails"
     bundle = track.folder / "rival.rs"
     bundle.write_bytes(made.stdout)
-    judge = contest.command("test", "-d", str(contest.root / "testdata" / name))
-    alone = subprocess.run(
-        ["rustc", "--edition=2021", "-O", bundle], cwd=track.folder, capture_output=True
-    )
-    if alone.returncode != 0:
-        return "its output does not compile alone"
-    subprocess.run([*judge, "-c", track.folder / "rival"], check=True, capture_output=True)
-    return f"{len(made.stdout) / 1024:.1f} KiB"
+    # Outside the workspace, the bundle cannot fall back on the real crate.
+    judge: list[str | Path] = [contest.harness, "test", bundle, "-d", contest.root / "testdata" / name]
+    judged = subprocess.run(judge, cwd=track.folder, capture_output=True)
+    return f"{len(made.stdout) / 1024:.1f} KiB" + (", which fails" if judged.returncode else "")
 
 
 def sizes(track: Track, contest: Contest) -> None:
     print("\nThe size of a bundle")
+    folders = {
+        "cargo-equip": contest.root / "solutions",
+        "rust_bundler_cp": with_own_library(track, contest),
+    }
     for name in SOLUTIONS:
         made = subprocess.run(contest.command("bundle", name), check=True, capture_output=True)
         contest.add(f"{name}_bundled", made.stdout.decode())
         print(f"  {name:12} {'harness':16} {len(made.stdout) / 1024:.1f} KiB")
-        for rival, command in RIVALS.items():
-            if shutil.which(rival):
-                print(f"  {name:12} {rival:16} {rival_size(track, contest, command, name)}")
-    size = contest.source("segtree_bundled").stat().st_size / 1024
-    target("KiB with a segment tree and modint", size, at_most=30)
+        for rival in filter(shutil.which, RIVALS):
+            size = rival_size(track, contest, rival, folders[rival], name)
+            print(f"  {name:12} {rival:16} {size}")
+    own = contest.source("segtree_bundled").stat().st_size / 1024
+    target("KiB with a segment tree and modint", own, at_most=30)
 
 
 def measure(track: Track, tools: Tools) -> None:
@@ -104,7 +118,7 @@ def measure(track: Track, tools: Tools) -> None:
     contest.root.mkdir()
     subprocess.run([tools.harness, "init"], cwd=contest.root, check=True, capture_output=True)
     with open(contest.root / "solutions/Cargo.toml", "a") as manifest:
-        manifest.write(DEPENDENCIES)
+        manifest.write(DEPENDENCY)
     for name, text in SOLUTIONS.items():
         contest.add(name, text)
     sizes(track, contest)
