@@ -28,7 +28,8 @@ pub fn run(workspace: &Workspace, args: &CheckArgs, root: Option<&Path>) -> Resu
     let repeater = repeater(args.rustc.as_deref(), &args.judging, root);
 
     let (size, limit) = (Bytes(text.len() as u64), check.task.limits.source);
-    let mut solution = match check.build_alone(&text, &display_path(source))? {
+    let name = format!("a lone copy of {}", display_path(source));
+    let mut solution = match check.build_alone(&text, &name)? {
         _ if size > limit => Err(unfit(format!(
             "{} has {} bytes, and the judge takes {} ({limit}); shorten it, or raise `source_limit`",
             display_path(source),
@@ -137,10 +138,7 @@ impl<'a> Check<'a> {
             Ok(built) => self_contained(built, &self.copy),
             Err(Refusal { verdict, message }) => {
                 let message = message.replace(&display_path(copy), &display_path(self.source));
-                Err(Refusal::new(
-                    verdict,
-                    format!("a lone copy of {name} does not build:\n{message}"),
-                ))
+                Err(Refusal::new(verdict, format!("{name} does not build:\n{message}")))
             }
         })
     }

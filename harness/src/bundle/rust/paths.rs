@@ -230,6 +230,11 @@ impl Paths {
                 Some(path) => {
                     let gap = item.tokens.split_off(item.keyword).remove(0).gap;
                     item.tokens.extend(code(&gap, &format!("use {path} as {alias};")));
+                    if self.module.is_none() {
+                        // Macros are now called by their paths, so this import may have no use.
+                        let gap = std::mem::replace(&mut item.tokens[0].gap, " ".into());
+                        item.tokens.splice(..0, code(&gap, "#[allow(unused)]"));
+                    }
                     let lost = lines - render::as_written(&item.tokens).matches('\n').count();
                     item.tokens[0].gap +=
                         &"\n".repeat(if self.module.is_none() { lost } else { 0 });

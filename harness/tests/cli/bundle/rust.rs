@@ -174,3 +174,15 @@ fn broken_input_is_named() {
         lab.write(SOURCE, source).run("bundle p").code(1).stdout("").stderr(contains(reason));
     }
 }
+
+#[test]
+fn a_bundle_adds_no_warning() {
+    let lab = workspace("1");
+    lab.write(LIBRARY, "#[macro_export] macro_rules! one { () => { 1 } }");
+    lab.write(
+        SOURCE,
+        "#![deny(warnings)]\n#[macro_use] extern crate solutions as mine;\n\
+         fn main() { print!(\"{}\", one!()); }",
+    );
+    bundled(&lab);
+}
