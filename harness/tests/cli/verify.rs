@@ -68,6 +68,8 @@ fn what_cannot_be_judged_is_no_success() {
     with_jury(&[]).json("verify").assert_problems("JE").says("nothing to verify");
     let lab = with_jury(&[("accepted/right", "cat"), ("acepted/typo", "cat")]);
     lab.json("verify").assert_problems("AC").says("nothing is expected of acepted/typo.sh");
+    lab.write("testdata/p/submissions/accepted/old.sh.disabled", "");
+    lab.json("verify").assert_problems("AC").says("left out, by their names: accepted/old.sh");
     lab.write("testdata/p/submissions/rejected/old.cob", "").json("verify").assert_problems("JE");
     lab.remove("testdata/p/submissions/rejected/old.cob").remove("testdata/p/2.out");
     lab.json("verify").assert_problems("JE");

@@ -7,7 +7,7 @@ use crate::names::matches_path;
 use crate::package::yaml;
 use crate::program_files;
 use crate::settings::Languages;
-use crate::text::{display_path, encoding, escape_control};
+use crate::text::{display_path, encoding, escape_control, listed};
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 use yaml_rust2::Yaml;
@@ -44,6 +44,7 @@ pub fn read(folder: &Path, is_legacy: bool, languages: &Languages, jury: &mut Ju
         Yaml::Null
     };
     let entries: Vec<_> = yaml::entries(&rules).collect();
+    let mut left_out = Vec::new();
     for kind in visible_entries(folder)?.iter().filter(|path| !is_document(path)) {
         if !kind.is_dir() {
             jury.notes.push(format!(
@@ -53,6 +54,11 @@ pub fn read(folder: &Path, is_legacy: bool, languages: &Languages, jury: &mut Ju
             continue;
         }
         for path in visible_entries(kind)?.into_iter().filter(|path| !is_document(path)) {
+            // BAPCtools keeps solutions out of a run by these endings.
+            if path.extension().is_some_and(|own| own == "disabled" || own == "template") {
+                left_out.push(relative(folder, &path));
+                continue;
+            }
             let mut solution = JurySolution {
                 name: relative(folder, &path),
                 path: path.clone(),
@@ -80,6 +86,9 @@ pub fn read(folder: &Path, is_legacy: bool, languages: &Languages, jury: &mut Ju
             solution.rules.retain(|rule| !rule.is_empty());
             jury.solutions.push(solution);
         }
+    }
+    if !left_out.is_empty() {
+        jury.notes.push(format!("left out, by their names: {}", listed(&left_out)));
     }
     for (glob, _) in entries
         .iter()
