@@ -101,6 +101,7 @@ fn submissions_yaml_adds_rules_and_replaces_a_folders() {
         ("'*': {message: elsewhere}", "WA"),
         ("'*': {score: 3}", "WA"),
         ("'*': {requierd: [WA]}", "JE"),
+        ("'*': {'1': {requierd: [WA]}}", "JE"),
         ("'*': {required: [BAD]}", "JE"),
     ] {
         with_rules(yaml).assert_problems(verdict);

@@ -142,13 +142,13 @@ fn tagged_rule(program: &Path, languages: &Languages) -> Option<Rule> {
 fn add_rules(keys: &Yaml, solution: &mut JurySolution) -> Result<Rule> {
     solution.entry = keys["entrypoint"].as_str().map(Into::into).or(solution.entry.take());
     solution.language = keys["language"].as_str().map(Into::into).or(solution.language.take());
-    for (glob, inner) in
-        yaml::entries(keys).filter(|(key, _)| !KEYS.split(' ').any(|known| known == key))
-    {
-        if !inner.is_hash() {
+    let is_unknown = |(key, _): &(String, _)| !KEYS.split(' ').any(|known| known == key);
+    for (glob, inner) in yaml::entries(keys).filter(is_unknown) {
+        let inner_key = yaml::entries(inner).find(is_unknown).map(|(key, _)| key);
+        if let Some(key) = inner_key.as_ref().or((!inner.is_hash()).then_some(&glob)) {
             bail!(
                 "unknown key `{}`; the keys are {}",
-                escape_control(glob),
+                escape_control(key),
                 KEYS.replace(' ', ", ")
             );
         }
