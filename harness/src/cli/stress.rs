@@ -1,8 +1,10 @@
 //! The flags of `stress`.
 
 use super::{JudgingArgs, SubjectArgs};
+use crate::settings::Seconds;
 use clap::Args;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct StressArgs {
@@ -17,6 +19,21 @@ pub struct StressArgs {
     /// The size that the last round reaches
     #[arg(long, value_name = "N", default_value = "100")]
     pub max_size: NonZeroUsize,
+    /// Give every round this size
+    #[arg(long, value_name = "N", conflicts_with = "max_size")]
+    pub size: Option<NonZeroUsize>,
+    /// Save the failing input as it was found
+    #[arg(long, conflicts_with = "shrink_time")]
+    pub no_shrink: bool,
+    /// How long to shrink; a TLE or MLE is shrunk only if this is given [default: 10]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub shrink_time: Option<Seconds>,
+    /// A source file or an executable to use in place of the problem's generator
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// A source file or an executable to use in place of the problem's reference
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
     /// Replace a case of the same name, rather than take another name
     #[arg(long)]
     pub force: bool,

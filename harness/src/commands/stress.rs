@@ -1,165 +1,225 @@
 //! `harness stress`: hunts for a failing input, saves it as a case, and shrinks it.
 
 use super::repeat::Repeater;
+use crate::build::Target;
 use crate::cli::StressArgs;
 use crate::folder::Role;
-use crate::model::{Case, Outcome, Verdict, display_duration};
+use crate::model::{Outcome, Verdict, display_duration};
 use crate::process::{Cancel, Pool};
-use crate::programs::{self, Programs};
-use crate::store::{CaseTexts, Changes, Content, Existing};
-use crate::stress::{Finding, Hunt, Jury, Schedule, Search};
+use crate::programs::{self, Programs, jury_target};
+use crate::stress::{Finding, Hunt, Jury, Saver, Schedule, Search, Shrunk, Sizes};
+use crate::task::Task;
 use crate::text::{counted, display_path};
-use crate::workspace::{Problem, Solution, Workspace};
+use crate::workspace::{Overrides, Problem, Solution, Subject, Workspace};
 use crate::{console, report, suite};
 use anyhow::{Error, Result, bail, ensure};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::path::Path;
-use std::time::Instant;
+use std::path::{Path, absolute};
+use std::time::{Duration, Instant};
+
+const USUAL_SHRINK_TIME: Duration = Duration::from_secs(10);
 
 pub fn run(workspace: &Workspace, args: &StressArgs, root: Option<&Path>) -> Result<Outcome> {
     let subject = super::subject(workspace, &args.subject)?;
-    let problem = workspace.problem(&subject, &args.judging.settings()?.into());
-    let name = &problem.name;
-    let task = &problem.task.clone().map_err(Error::msg)?;
-    let solution = Solution::Source(workspace.source_of(&subject)?.into());
-    Workspace::ensure_plain_folder(&problem.place.folder)?;
-    suite::show_notes([&problem]);
-
-    let mut roles = vec![Role::Generator, Role::Validator];
-    roles.extend(task.grader.interactor().is_none().then_some(Role::Reference));
-    let jury_targets = Jury::targets(workspace, &subject, &problem.place, &roles, &task.build)?;
-    let folder = display_path(&problem.place.folder);
-    ensure!(
-        jury_targets.contains_key(&Role::Generator),
-        "`{name}` has no generator; add one such as {folder}/generator.rs, which is run as `generator SEED SIZE` and prints an input"
-    );
-    ensure!(
-        jury_targets.contains_key(&Role::Reference) || !task.grader.needs_expected(),
-        "`{name}` has no reference; add a slow, plainly right solution such as {folder}/reference.rs, \
-         or a checker with `needs_expected = false`"
-    );
-
-    let builder = programs::builder(workspace);
-    let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), Cancel::default());
-    let mut targets = programs::targets(workspace, task, &solution);
-    targets.extend(jury_targets.values().cloned());
-    let programs = Programs::build(&builder, &mut pool, targets)?;
-    let jury = Jury::new(&programs, &jury_targets, task.limits, task.cleaning.usual)?;
-    let judge = match programs.judge(workspace, task, &solution) {
-        Ok(judge) => judge,
-        Err(refusal) if refusal.verdict == Verdict::CompileError => {
-            console::print(format!("{} {name}\n{}", refusal.verdict, refusal.message))?;
-            return Ok(Outcome::SolutionFailed);
-        }
-        Err(refusal) => bail!("{}", refusal.message),
-    };
-    let is_inside = workspace.exists && problem.place.folder.starts_with(&workspace.root);
-    let saver = Saver {
-        root: if is_inside { &workspace.root } else { &problem.place.folder },
-        problem: &problem,
-        own: None,
-    };
-    hunt(
-        &Hunt::new(&judge, &jury),
-        &mut pool,
-        args,
-        saver,
-        &Repeater::new(args.judging.words(), root),
-    )
+    let overrides = args.judging.settings()?.into();
+    let problem = workspace.problem(&subject, &overrides);
+    let repeater = Repeater::new(args.judging.words(), root);
+    Stress { workspace, args, subject, overrides, problem, repeater }.run()
 }
 
-fn hunt(
-    hunt: &Hunt,
-    pool: &mut Pool,
-    args: &StressArgs,
-    mut saver: Saver,
-    repeater: &Repeater,
-) -> Result<Outcome> {
+struct Stress<'a> {
+    workspace: &'a Workspace,
+    args: &'a StressArgs,
+    subject: Subject,
+    overrides: Overrides,
+    problem: Problem,
+    repeater: Repeater,
+}
+
+impl Stress<'_> {
+    fn run(&self) -> Result<Outcome> {
+        let Self { workspace, args, subject, problem, .. } = self;
+        let name = &problem.name;
+        let task = &problem.task.clone().map_err(Error::msg)?;
+        let solution = Solution::Source(workspace.source_of(subject)?.into());
+        Workspace::ensure_plain_folder(&problem.place.folder)?;
+        suite::show_notes([problem]);
+
+        let jury_targets = self.jury_targets(task)?;
+        let checks_answers =
+            jury_targets.contains_key(&Role::Reference) || !task.grader.needs_expected();
+        if !checks_answers {
+            console::note(format!(
+                "`{name}` has no reference, so only crashes and broken limits can be found; \
+                 to check answers, {}",
+                self.advice(Role::Reference)
+            ));
+        }
+
+        let cancel = Cancel::default();
+        let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), cancel.clone());
+        let mut targets = programs::targets(workspace, task, &solution);
+        targets.extend(jury_targets.values().cloned());
+        let programs = Programs::build(&programs::builder(workspace), &mut pool, targets)?;
+        let jury = Jury::new(&programs, &jury_targets, task.limits, task.cleaning.usual)?;
+        let judge = match programs.judge(workspace, task, &solution) {
+            Ok(judge) => judge,
+            Err(refusal) if refusal.verdict == Verdict::CompileError => {
+                console::print(format!("{} {name}\n{}", refusal.verdict, refusal.message))?;
+                return Ok(Outcome::SolutionFailed);
+            }
+            Err(refusal) => bail!("{}", refusal.message),
+        };
+
+        let (hunt, schedule) = (Hunt::new(&judge, &jury, checks_answers), schedule(args));
+        let started = Instant::now();
+        match hunt.search(&mut pool, schedule)? {
+            Search::Passed { notes } => {
+                notes.iter().for_each(|note| console::note(format!("{name}: {note}")));
+                show_pass(name, schedule, checks_answers, started.elapsed())
+            }
+            Search::Found { round, finding } => {
+                self.follow_up(&hunt, (&mut pool, &cancel), schedule, round, finding)
+            }
+        }
+    }
+
+    /// The problem's generator, validator and reference, or those that the flags name.
+    fn jury_targets(&self, task: &Task) -> Result<BTreeMap<Role, Target>> {
+        let Self { workspace, args, subject, problem, .. } = self;
+        let is_interactive = task.grader.interactor().is_some();
+        ensure!(
+            !is_interactive || args.reference.is_none(),
+            "`{}` is judged by its interactor, which needs no reference; leave out --reference",
+            problem.name
+        );
+        let mut named = BTreeMap::new();
+        for (role, file) in [(Role::Generator, &args.generator), (Role::Reference, &args.reference)]
+        {
+            let Some(file) = file else { continue };
+            ensure!(file.exists(), "--{role} {}: there is no such file", display_path(file));
+            if !file.is_dir() {
+                workspace.languages.ensure_runnable(file)?;
+            }
+            named.insert(role, jury_target(&absolute(file)?, &task.build));
+        }
+        let mut roles = vec![Role::Generator, Role::Validator];
+        roles.extend((!is_interactive).then_some(Role::Reference));
+        roles.retain(|role| !named.contains_key(role));
+        let mut targets = Jury::targets(workspace, subject, &problem.place, &roles, &task.build)?;
+        targets.append(&mut named);
+        ensure!(
+            targets.contains_key(&Role::Generator),
+            "`{}` has no generator, which is run as `generator SEED SIZE` and prints an input; {}",
+            problem.name,
+            self.advice(Role::Generator)
+        );
+        // A solution always agrees with itself, which would be a false pass.
+        let real = |path: &Path| path.canonicalize().ok();
+        if let Some(reference) = targets.get(&Role::Reference) {
+            ensure!(
+                real(&reference.source) != real(workspace.source_of(subject)?)
+                    || !task.grader.needs_expected(),
+                "{} is both the solution and the reference; name another one with --reference",
+                display_path(&reference.source)
+            );
+        }
+        Ok(targets)
+    }
+
+    /// How to get a program that is missing.
+    fn advice(&self, role: Role) -> String {
+        match &self.subject {
+            Subject::Problem(name) => {
+                format!("start one with `harness new {name} --with {role}`, or pass --{role} FILE")
+            }
+            Subject::File(_) => {
+                format!("put {role}.EXT beside its cases, or pass --{role} FILE")
+            }
+        }
+    }
+
+    /// Saves a finding, shrinks it and shows it.
+    fn follow_up(
+        &self,
+        hunt: &Hunt,
+        workers: (&mut Pool, &Cancel),
+        schedule: Schedule,
+        round: usize,
+        finding: Finding,
+    ) -> Result<Outcome> {
+        let Self { workspace, args, problem, .. } = self;
+        // Shrinking may be interrupted, so the best finding so far is always on disk.
+        let mut saver = Saver::new(workspace, problem);
+        let is_found_again = saver.start(&finding, &self.subject, &self.overrides)?;
+        let verdict = finding.judgement.verdict;
+        let (budget, plan) = shrink_budget(args, verdict);
+        console::status(format!("{verdict} in round {} (`{}`){plan}", round + 1, finding.origin));
+        let keep = &mut |smaller: &Finding| saver.save(smaller, false).map(drop);
+        let Shrunk { finding, is_cut_short } = match budget {
+            Some(budget) => hunt.shrink(workers, schedule, budget, finding, keep)?,
+            None => Shrunk { finding, is_cut_short: false },
+        };
+        if let Some(budget) = budget.filter(|_| is_cut_short) {
+            let budget = display_duration(budget);
+            console::status(format!("shrinking stopped after {budget}; --shrink-time allows more"));
+        }
+        let case = saver.save(&finding, args.force)?;
+
+        let repeat = self.repeater.test(Some(&problem.name), &case);
+        let shown = report::single_case(problem, &case, &finding.judgement, &repeat);
+        anstream::stdout().write_all(shown.as_bytes())?;
+        let edits = if finding.is_edited { ", then edited down" } else { "" };
+        let path = display_path(&case.input);
+        let lack = if finding.expected.is_none() { ", with no expected file" } else { "" };
+        console::print(format!(
+            "found with --seed {}: `{}`{edits}\nsaved as {path}{lack}",
+            schedule.seed, finding.origin
+        ))?;
+        if !is_found_again {
+            console::note(format!(
+                "{path} is not taken for a case of {}; rename it after that source",
+                problem.name
+            ));
+        }
+        Ok(Outcome::SolutionFailed)
+    }
+}
+
+fn schedule(args: &StressArgs) -> Schedule {
     // Nine digits leave room for the later rounds in a generator's 32-bit integer.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
-    let schedule = Schedule { seed, rounds: args.runs.get(), largest: args.max_size.get() };
-    let (name, started) = (&saver.problem.name, Instant::now());
-    let (round, finding) = match hunt.search(pool, schedule)? {
-        Search::Found { round, finding } => (round, finding),
-        Search::Passed { notes } => {
-            notes.iter().for_each(|note| console::note(format!("{name}: {note}")));
-            console::print(format!(
-                "AC  {name}: {} passed, sizes 1 to {}, --seed {seed} ({})",
-                counted(schedule.rounds, "round"),
-                schedule.round(schedule.rounds - 1).size,
-                display_duration(started.elapsed())
-            ))?;
-            return Ok(Outcome::Success);
-        }
-    };
-    // Shrinking may be interrupted, so the best finding so far is always on disk.
-    saver.save(&finding, false)?;
-    let Finding { judgement, origin, .. } = &finding;
-    console::status(format!(
-        "{} in round {} (`{origin}`); shrinking",
-        judgement.verdict,
-        round + 1
-    ));
-    let finding =
-        hunt.shrink(pool, schedule, finding, &mut |smaller| saver.save(smaller, false).map(drop))?;
-    let case = saver.save(&finding, args.force)?;
-
-    let shown = report::single_case(
-        saver.problem,
-        &case,
-        &finding.judgement,
-        &repeater.test(Some(name), &case),
-    );
-    anstream::stdout().write_all(shown.as_bytes())?;
-    let edits = if finding.is_edited { ", then edited down" } else { "" };
-    console::print(format!(
-        "found with --seed {seed}: `{}`{edits}\nsaved as {}",
-        finding.origin,
-        display_path(&case.input)
-    ))?;
-    Ok(Outcome::SolutionFailed)
+    let sizes = args.size.map_or(Sizes::UpTo(args.max_size.get()), |size| Sizes::Only(size.get()));
+    Schedule { seed, rounds: args.runs.get(), sizes }
 }
 
-/// Keeps one finding among the problem's cases.
-struct Saver<'a> {
-    root: &'a Path,
-    problem: &'a Problem,
-    /// The case that the last save made, which the next one replaces.
-    own: Option<Case>,
-}
-
-impl Saver<'_> {
-    /// Saves under the seed's name, or the next one that is free or already holds this very case.
-    fn save(&mut self, finding: &Finding, force: bool) -> Result<Case> {
-        let texts = CaseTexts {
-            input: Content::Bytes(finding.input.clone()),
-            expected: finding.expected.clone().map(Content::Bytes),
-        };
-        let stem = format!("{}seed-{}", self.problem.place.stress_prefix, finding.origin.seed);
-        let users_case = |name: &String| self.problem.cases.iter().find(|case| case.name == *name);
-        let is_usable =
-            |name: &String| force || users_case(name).is_none_or(|old| !texts.conflict_with(old));
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
-        let name = names.find(is_usable).expect("names never run out");
-        let old = users_case(&name);
-
-        let mut changes = Changes::new(self.root);
-        let mut existing = Existing::Refuse.unless(force);
-        match self.own.take() {
-            Some(own) if own.name == name => existing = Existing::Replace,
-            Some(own) => {
-                own.expected.into_iter().chain([own.input]).for_each(|file| changes.remove(file))
-            }
-            None => {}
+/// How long to shrink, if at all, and the words that say so.
+fn shrink_budget(args: &StressArgs, verdict: Verdict) -> (Option<Duration>, &'static str) {
+    match (args.shrink_time, verdict) {
+        _ if args.no_shrink => (None, ""),
+        // The smallest input that breaks a limit only just breaks it, and so makes a flaky case.
+        (None, Verdict::TimeLimit | Verdict::MemoryLimit) => {
+            (None, "; left as it is, unless --shrink-time is given")
         }
-        changes.write_case(&self.problem.place.folder, &name, old, texts, existing)?;
-        changes.apply()?;
-        let path = |extension| self.problem.place.folder.join(format!("{name}.{extension}"));
-        let new =
-            Case::new(name.clone(), path("in"), finding.expected.as_ref().map(|_| path("out")));
-        self.own = old.is_none().then(|| new.clone());
-        Ok(old.cloned().unwrap_or(new))
+        (time, _) => (Some(time.map_or(USUAL_SHRINK_TIME, Into::into)), "; shrinking"),
     }
+}
+
+fn show_pass(name: &str, schedule: Schedule, is_checked: bool, time: Duration) -> Result<Outcome> {
+    let sizes = match schedule.sizes {
+        Sizes::Only(size) => format!("size {size}"),
+        Sizes::UpTo(_) => format!("sizes 1 to {}", schedule.round(schedule.rounds - 1).size),
+    };
+    let (verdict, result) = match is_checked {
+        true => (Verdict::Accepted, "passed"),
+        false => (Verdict::Unchecked, "kept to the limits, but answers were not checked"),
+    };
+    let (rounds, time) = (counted(schedule.rounds, "round"), display_duration(time));
+    console::print(format!(
+        "{verdict}  {name}: {rounds} {result}, {sizes}, --seed {} ({time})",
+        schedule.seed
+    ))?;
+    Ok(verdict.outcome())
 }

@@ -27,6 +27,19 @@ impl fmt::Display for Origin {
     }
 }
 
+/// The reference ran out of time.
+#[derive(Debug)]
+pub struct SlowReference(String);
+
+impl fmt::Display for SlowReference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let advice = "give it smaller inputs, or raise `checker_time_limit`";
+        write!(f, "the reference failed: {}; {advice}", self.0)
+    }
+}
+
+impl std::error::Error for SlowReference {}
+
 pub struct Jury {
     programs: BTreeMap<Role, Program>,
     limits: os::Limits,
@@ -101,10 +114,11 @@ impl Jury {
         let (path, mut file) = runner.fresh_file("reference-output")?;
         let finished =
             self.feed(runner, reference, input, &mut file).context("cannot run the reference")?;
-        if let Some(error) = finished.error() {
-            bail!("the reference failed: {error}");
+        match (finished.error(), finished.failure()) {
+            (None, _) => Ok(Some(path)),
+            (Some(error), Some(Failure::Cpu | Failure::Wall)) => Err(SlowReference(error).into()),
+            (Some(error), _) => bail!("the reference failed: {error}"),
         }
-        Ok(Some(path))
     }
 
     fn feed(

@@ -1,46 +1,52 @@
 //! Finds an input that a solution fails on, and makes it small. The same seed gives the same
-//! input, whatever the scheduling. It saves nothing.
+//! input, whatever the scheduling.
 
 mod edits;
 mod jury;
+mod saver;
+mod shrink;
 mod variety;
 
 pub use jury::Jury;
+pub use saver::Saver;
+pub use shrink::Shrunk;
 
 use crate::console::Progress;
 use crate::judge::{Judge, Judgement};
 use crate::model::{Case, Outcome, Verdict};
 use crate::process::{Pool, Runner};
 use anyhow::{Context, Result, bail, ensure};
-use jury::Origin;
+use jury::{Origin, SlowReference};
 use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 use variety::Variety;
 
-/// A smaller size is given up after this many seeds.
-const SEEDS_PER_SIZE: usize = 100;
-/// Each phase of shrinking ends after this many tries. A count, unlike a time, is repeatable.
-const MOST_TRIES: usize = 10_000;
-/// Each edit that keeps a time-out costs the whole time limit.
-const MOST_SLOW_EDITS: usize = 10;
+/// The sizes that the generator is called with.
+#[derive(Clone, Copy)]
+pub enum Sizes {
+    /// They rise evenly from 1.
+    UpTo(usize),
+    Only(usize),
+}
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
     pub seed: u64,
     pub rounds: usize,
-    pub largest: usize,
+    pub sizes: Sizes,
 }
 
 impl Schedule {
-    /// Sizes rise evenly from 1 to the largest.
     pub fn round(self, index: usize) -> Origin {
-        let size =
-            (index as u128 * self.largest as u128 / (self.rounds - 1).max(1) as u128) as usize;
-        Origin {
-            seed: self.seed.wrapping_add(index as u64),
-            size: size.saturating_add(1).min(self.largest),
-        }
+        let size = match self.sizes {
+            Sizes::Only(size) => size,
+            Sizes::UpTo(largest) => {
+                let share = index as u128 * largest as u128 / (self.rounds - 1).max(1) as u128;
+                (share as usize).saturating_add(1).min(largest)
+            }
+        };
+        Origin { seed: self.seed.wrapping_add(index as u64), size }
     }
 }
 
@@ -53,14 +59,12 @@ pub struct Finding {
     pub judgement: Judgement,
 }
 
-type Keep<'a> = &'a mut dyn FnMut(&Finding) -> Result<()>;
-
 pub enum Search {
     Found {
         round: usize,
         finding: Finding,
     },
-    /// Every round passed. The notes say why that may prove little.
+    /// No round failed. The notes say why that may prove little.
     Passed {
         notes: Vec<String>,
     },
@@ -69,15 +73,17 @@ pub enum Search {
 pub struct Hunt<'a> {
     judge: &'a Judge<'a>,
     jury: &'a Jury,
+    /// Without a reference that the grader needs, only crashes and broken limits can be found.
+    checks_answers: bool,
     inputs: Variety,
     answers: Variety,
     checker_note: OnceLock<String>,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(judge: &'a Judge<'a>, jury: &'a Jury) -> Self {
+    pub fn new(judge: &'a Judge<'a>, jury: &'a Jury, checks_answers: bool) -> Self {
         let (inputs, answers, checker_note) = Default::default();
-        Self { judge, jury, inputs, answers, checker_note }
+        Self { judge, jury, checks_answers, inputs, answers, checker_note }
     }
 
     /// Stops at the first round that fails. An error comes from a program other than the solution.
@@ -130,12 +136,24 @@ impl<'a> Hunt<'a> {
         input: &Path,
         origin: Origin,
     ) -> Result<Option<Finding>> {
-        let case = Case::new("stress".into(), input.into(), self.jury.answer(runner, input)?);
+        // A reference that is too slow for a large input must not hide a crash or a time-out.
+        let (expected, slow_reference) = match self.jury.answer(runner, input) {
+            Err(error) if error.is::<SlowReference>() => (None, Some(error)),
+            answer => (answer?, None),
+        };
+        let case = Case::new("stress".into(), input.into(), expected);
         if let Some(answer) = &case.expected {
             self.answers.add(answer)?;
         }
         let judgement = self.judge.judge(runner, &case);
+        // A checker that got no answer may blame a right output.
+        let needs_no_answer = judgement.verdict.outcome() == Outcome::SolutionFailed
+            && judgement.verdict != Verdict::WrongAnswer;
+        if let Some(error) = slow_reference.filter(|_| !needs_no_answer) {
+            return Err(error);
+        }
         match judgement.verdict.outcome() {
+            _ if judgement.verdict == Verdict::Unchecked && !self.checks_answers => Ok(None),
             Outcome::Success => {
                 if let Some(note) = judgement.evidence.note {
                     let _ = self.checker_note.set(note);
@@ -149,66 +167,5 @@ impl<'a> Hunt<'a> {
                 Ok(Some(Finding { origin, is_edited: false, input, expected, judgement }))
             }
         }
-    }
-
-    /// Hands each smaller finding to `keep`. An input that a jury program cannot handle is no
-    /// error here, since it is only a try.
-    pub fn shrink(
-        &self,
-        pool: &mut Pool,
-        schedule: Schedule,
-        mut best: Finding,
-        keep: Keep,
-    ) -> Result<Finding> {
-        if let Some(smaller) = self.at_smaller_size(pool, schedule, best.origin.size - 1)? {
-            best = smaller;
-            keep(&best)?;
-        }
-        if self.jury.has_validator() { self.edit_down(pool, best, keep) } else { Ok(best) }
-    }
-
-    fn at_smaller_size(
-        &self,
-        pool: &mut Pool,
-        schedule: Schedule,
-        largest: usize,
-    ) -> Result<Option<Finding>> {
-        let rounds = largest.saturating_mul(SEEDS_PER_SIZE).min(MOST_TRIES);
-        let again =
-            Schedule { seed: schedule.seed.wrapping_add(schedule.rounds as u64), rounds, largest };
-        let progress = Progress::new("trying smaller sizes", rounds);
-        let found = pool.find_first(rounds, |runner, index| {
-            progress.advance();
-            self.try_generated(runner, again.round(index)).ok().flatten()
-        })?;
-        Ok(found.map(|(_, finding)| finding))
-    }
-
-    fn edit_down(&self, pool: &mut Pool, mut best: Finding, keep: Keep) -> Result<Finding> {
-        let verdict = best.judgement.verdict;
-        let cost_of_success =
-            if verdict == Verdict::TimeLimit { MOST_TRIES / MOST_SLOW_EDITS } else { 0 };
-        let progress = Progress::new("editing", MOST_TRIES);
-        let (mut tries, mut resume_at) = (0, 0);
-        while tries < MOST_TRIES {
-            // Going on from the last edit that worked spares retrying all those before it.
-            let mut edits = edits::candidates(&best.input);
-            let (count, skipped) = (edits.len(), resume_at.min(edits.len()));
-            edits.rotate_left(skipped);
-            let found = pool.find_first(count.min(MOST_TRIES - tries), |runner, index| {
-                progress.advance();
-                let input = runner.file_holding("edited", &edits[index].apply(&best.input)).ok()?;
-                self.jury.objection(runner, &input).ok()?.is_none().then_some(())?;
-                self.try_input(runner, &input, best.origin)
-                    .ok()?
-                    .filter(|finding| finding.judgement.verdict == verdict)
-            })?;
-            let Some((index, smaller)) = found else { break };
-            best = Finding { is_edited: true, ..smaller };
-            keep(&best)?;
-            tries += index + 1 + cost_of_success;
-            resume_at = (skipped + index) % count;
-        }
-        Ok(best)
     }
 }
