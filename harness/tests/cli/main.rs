@@ -25,6 +25,7 @@ mod settings;
 mod shipped;
 mod stress;
 mod support;
+mod templates;
 mod verdicts;
 mod verify;
 mod watch;

@@ -138,3 +138,139 @@ fn an_interrupt_while_shrinking_leaves_the_finding_on_disk() {
     assert_eq!(lab.files("testdata/p/stress"), ["seed-7.in", "seed-7.out"]);
     lab.json("").assert("WA");
 }
+
+#[test]
+fn whole_tests_are_removed_from_an_input_of_many() {
+    let lab = Lab::with_shell();
+    let generator = "echo 20; for t in $(seq 20); do echo 4; \
+                     if [ $t = 13 ]; then echo 5 $t 777 9; else echo 8 6 $t 3; fi; done";
+    let validator = "read t; [ $t -ge 1 ] || exit 1; while [ $t -gt 0 ]; do t=$((t - 1)); \
+                     read n && read list || exit 1; set -- $list; \
+                     [ $n -ge 1 ] && [ $# = $n ] || exit 1; done; ! read extra";
+    lab.write("testdata/p/generator.sh", generator).write("testdata/p/validator.sh", validator);
+    lab.write("testdata/p/reference.sh", "echo 0").write("solutions/p.sh", "grep -cw 777; true");
+    lab.run("stress p --seed 1 --shrink-time 100").code(1);
+    assert_eq!(lab.read("testdata/p/stress/seed-1.in"), "1\n1\n777\n");
+}
+
+#[test]
+fn edits_give_the_same_case_at_any_number_of_jobs() {
+    let cases = [1, 5].map(|jobs| {
+        let lab = lab();
+        lab.write("testdata/p/validator.sh", "read n; read list; set -- $list; [ $# = \"$n\" ]");
+        lab.run(&format!("stress p --size 12 --seed 3 --shrink-time 100 -j {jobs}")).code(1);
+        (lab.files("testdata/p/stress"), lab.read("testdata/p/stress/seed-3.in"))
+    });
+    assert_eq!(cases[0], cases[1]);
+}
+
+#[test]
+fn one_size_is_held_and_a_finding_can_stay_as_found() {
+    let lab = lab();
+    lab.run("stress p --size 2 --runs 10").success().stdout(contains("10 rounds passed, size 2,"));
+    lab.run("stress p --size 40 --seed 1 --no-shrink").code(1).stderr(contains("shrinking").not());
+    assert!(lab.read("testdata/p/stress/seed-1.in").starts_with("40\n"));
+    for flags in ["--size 2 --max-size 3", "--no-shrink --shrink-time 1", "--size 0"] {
+        lab.run(&format!("stress p {flags}")).code(2).stderr(contains("error:"));
+    }
+    lab.run("stress p --shrink-time -1").code(2).stderr(contains("give seconds"));
+}
+
+#[test]
+fn a_broken_limit_is_shrunk_only_on_request() {
+    let lab = lab();
+    lab.write("solutions/p.sh", format!("{SUM}; while [ $n -ge 2 ]; do :; done; echo $sum"));
+    lab.write("testdata/p/generator.sh", "echo $2; seq -s ' ' $2");
+    let line = "stress p --size 3 --seed 1 --time-limit 0.2";
+    lab.run(line).code(1).stderr(contains("TLE in round 1").and(contains("--shrink-time")));
+    assert_eq!(lab.read("testdata/p/stress/seed-1.in"), "3\n1 2 3\n");
+    lab.remove("testdata/p/stress/seed-1.in").remove("testdata/p/stress/seed-1.out");
+    lab.run(&format!("{line} --shrink-time 100")).code(1);
+    let saved = lab.files("testdata/p/stress");
+    assert_eq!(lab.read(&format!("testdata/p/stress/{}", saved[0])), "2\n1 2\n");
+}
+
+#[test]
+fn the_budget_stops_even_a_program_that_hangs() {
+    let lab = lab();
+    lab.write("testdata/p/problem.toml", "checker_time_limit = '1000s'");
+    lab.write("testdata/p/validator.sh", "read n; [ \"$n\" = 9 ] || sleep 1000");
+    lab.run("stress p --size 9 --seed 1 --shrink-time 50ms")
+        .code(1)
+        .stderr(contains("shrinking stopped after 50 ms"));
+    lab.json("").assert("WA");
+}
+
+#[test]
+fn with_no_reference_only_a_crash_is_found_and_nothing_passes() {
+    let lab = lab();
+    lab.remove("testdata/p/reference.sh");
+    lab.run("stress p --size 5 --runs 10")
+        .code(2)
+        .stdout(contains("UNCHECKED").and(contains("answers were not checked")));
+    assert_eq!(lab.files("testdata/p"), ["generator.sh"]);
+    lab.write("solutions/p.sh", "read n; [ $n -lt 2 ]");
+    lab.run("stress p --size 5").code(1).stdout(contains("with no expected file"));
+    lab.json("").assert("RE");
+}
+
+#[test]
+fn a_slow_reference_hides_no_crash_and_passes_nothing() {
+    let lab = lab();
+    lab.write("testdata/p/problem.toml", "checker_time_limit = 1");
+    lab.write("testdata/p/reference.sh", "sleep 1000");
+    lab.run("stress p --runs 1").code(2).stderr(contains("give it smaller inputs"));
+    lab.write("solutions/p.sh", "exit 3").run("stress p --runs 1").code(1).stdout(contains("RE"));
+}
+
+#[test]
+fn flags_name_the_generator_and_the_reference() {
+    let lab = lab();
+    lab.write("one.sh", "echo 1; echo $1").write("seven.sh", "echo 7");
+    lab.run("stress p --generator one.sh --runs 10").success();
+    lab.run("stress p --generator one.sh --reference seven.sh --seed 7").code(1);
+    assert_eq!(lab.read("testdata/p/stress/seed-8.in"), "1\n8\n");
+    lab.write("notes.txt", "");
+    for (flags, words) in [
+        ("--generator gone.sh", "--generator gone.sh: there is no such file"),
+        ("--reference notes.txt", "notes.txt is neither executable"),
+        ("--reference solutions/p.sh", "both the solution and the reference"),
+        ("--reference seven.sh --interactor one.sh", "leave out --reference"),
+    ] {
+        lab.run(&format!("stress p {flags}")).code(2).stderr(contains(words));
+    }
+}
+
+#[test]
+fn a_case_saved_for_a_file_is_found_by_its_next_run() {
+    for (others, verdicts) in [
+        (&[][..], "WA"),
+        (&["a1.in", "a1.out"], "AC WA"),
+        (&["tests/1.in", "tests/1.out"], "AC WA"),
+        (&["1.in", "1.out"], "AC WA"),
+        (&["1.in", "1.out", "stress.sh"], "AC WA"),
+        (&["a-stress.sh"], "WA"),
+        (&["a-stress-seed-1.sh", "a-stress-seed-1.in"], "WA"),
+    ] {
+        let lab = Lab::new();
+        lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+        lab.write("gen.sh", "echo $2").write("brute.sh", "cat").write("a.sh", "echo 1");
+        for other in others {
+            lab.write(other, "1\n");
+        }
+        lab.run("stress a.sh --generator gen.sh --reference brute.sh --seed 1 --size 2").code(1);
+        let results = lab.json("a.sh");
+        let mut found: Vec<_> =
+            results.cases().iter().map(|case| case["verdict"].as_str().unwrap()).collect();
+        found.sort();
+        assert_eq!(found.join(" "), verdicts, "{others:?}");
+        assert!(others.iter().all(|other| lab.read(other) == "1\n"));
+    }
+}
+
+#[test]
+fn last_picks_the_solution_and_not_a_jury_program() {
+    let lab = lab();
+    lab.write("testdata/p/validator.sh", "true");
+    lab.run("stress --last --size 9 --no-shrink").code(1).stdout(contains("testdata/p/stress/"));
+}

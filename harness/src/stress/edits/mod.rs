@@ -117,7 +117,8 @@ pub fn minimize(
     Ok(text)
 }
 
-/// Offers every edit once, from the one at `resume_at` round to the one before it.
+/// Offers every edit once, from the one at `resume_at` round to the one before it. Returns where
+/// to resume, and the text that was kept.
 fn step(
     text: &[u8],
     resume_at: usize,
@@ -135,8 +136,12 @@ fn step(
     let mut waiting = all().skip(resume_at).chain(all().take(resume_at)).peekable();
     while waiting.peek().is_some() {
         let (indices, edits): (Vec<_>, _) = waiting.by_ref().take(BATCH).unzip();
-        if let Some((index, smaller)) = first_kept(&Batch { edits, weight })? {
-            return Ok(Some((indices[index], smaller)));
+        let batch = Batch { edits, weight };
+        if let Some((index, smaller)) = first_kept(&batch)? {
+            // The edit before a number's step is a step twice as long. Going back to it keeps a
+            // large number from creeping down one at a time.
+            let back = usize::from(matches!(batch.edits[index].0.pace, Pace::Last));
+            return Ok(Some((indices[index].saturating_sub(back), smaller)));
         }
     }
     Ok(None)

@@ -47,6 +47,19 @@ fn a_large_input_shrinks_in_few_tries() {
 }
 
 #[test]
+fn a_large_number_never_creeps_down() {
+    for last in 999_999_990..1_000_000_000 {
+        let (smallest, tries) =
+            corpus::shrink(&format!("999999000 999999500 {last}\n"), |reader| {
+                let row = reader.row(3, 1000..=1_000_000_000)?;
+                Some(row[0] < row[1] && row[1] < row[2])
+            });
+        assert_eq!(smallest, "1000 1001 1002\n");
+        assert!(tries < 1000, "{tries}");
+    }
+}
+
+#[test]
 fn every_edit_of_any_text_makes_progress() {
     let mut rng = fastrand::Rng::with_seed(4);
     let [most, least] = [u64::MAX.to_string(), i128::MIN.to_string()];

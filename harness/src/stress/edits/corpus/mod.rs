@@ -23,6 +23,7 @@ fn fails(text: &str, oracle: Oracle) -> bool {
 pub fn shrink(text: &str, oracle: Oracle) -> (String, usize) {
     let mut tried = HashSet::new();
     let first_kept = |batch: &Batch| {
+        assert!(tried.len() < 10_000, "shrinking {text:?} does not end");
         let mut texts = (0..batch.count()).filter_map(|index| Some((index, batch.text(index)?)));
         Ok(texts.find(|(_, text)| {
             tried.insert(text.clone()) && fails(str::from_utf8(text).unwrap(), oracle)
