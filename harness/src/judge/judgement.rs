@@ -59,6 +59,14 @@ impl Judgement {
         }
     }
 
+    /// The points that the checker gave, even for a case that is worth none.
+    pub fn points(&self) -> Option<f64> {
+        match self.evidence.mark {
+            Some(Mark::Points(points)) if self.verdict == Verdict::Accepted => Some(points),
+            _ => None,
+        }
+    }
+
     /// The verdict for a run that broke a limit or crashed.
     pub(super) fn of_failure(solution: &Finished) -> Option<Self> {
         let failure = solution.failure()?;

@@ -16,7 +16,7 @@ pub use trial::scratch_copy;
 use crate::model::{Case, Usage, Verdict};
 use crate::os::Program;
 use crate::process::Runner;
-use crate::task::{Grader, Protocol, Streams, Task};
+use crate::task::{Cleaning, Grader, OutputCheck, Protocol, Streams, Task};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -79,6 +79,17 @@ impl<'a> Judge<'a> {
         let (run, saved) = batch::run_into(runner, &trial, path)?;
         ensure!(run.solution.failure().is_none(), "{}", run.solution.error().unwrap_or_default());
         saved.context("it wrote no output file")
+    }
+
+    /// The points that the checkers give to the case's expected file, taken as an output.
+    pub fn points_of_expected(&self, runner: &mut Runner, case: &Case) -> Result<Option<f64>> {
+        let (Grader::Batch(OutputCheck::Checkers(checkers)), Some(expected)) =
+            (&self.task.grader, &case.expected)
+        else {
+            return Ok(None);
+        };
+        let output = scratch_copy(runner, expected, "output", Cleaning::Verbatim)?;
+        Ok(call::check(runner, &Trial::new(self, case)?, checkers, &output)?.points())
     }
 
     /// Runs the case again with a backtrace. Printing one takes enough time and memory to change a
