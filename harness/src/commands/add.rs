@@ -7,7 +7,7 @@ use crate::programs::{Programs, builder};
 use crate::settings::{PackageFormat, Settings};
 use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::stress::Jury;
-use crate::task::{BuildOptions, Cleaning, Limits};
+use crate::task::{BuildOptions, Cleaning, Limits, Streams};
 use crate::text::{counted, display_path, encoding, escape_control};
 use crate::workspace::{Description, Subject, Workspace};
 use crate::{cases, console, names, package};
@@ -28,18 +28,20 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     let subject = Subject::Problem(name.clone());
     let problem = workspace.describe(&subject, Settings::default())?;
     let (folder, settings) = (workspace.folder_of(name), &problem.settings);
+    let bar = Jury::bar_to_reference(settings.is_interactive(), &Streams::resolve(settings)?);
     let has_reference = || {
         anyhow::Ok(
-            !settings.is_interactive()
+            bar.is_none()
                 && workspace.jury_program(&subject, &problem.place, Role::Reference)?.is_some(),
         )
     };
+    let lack = bar.unwrap_or("has no reference");
     let Some(case) = &args.case else {
-        ensure!(
-            has_reference()?,
-            "--missing needs a reference, on a problem that is not interactive; add one such as {}/reference.rs",
-            display_path(&folder)
-        );
+        let advice = bar
+            .map_or(format!("; add one such as {}/reference.rs", display_path(&folder)), |_| {
+                String::new()
+            });
+        ensure!(has_reference()?, "--missing needs a reference: `{name}` {lack}{advice}");
         return add_missing(workspace, &subject, &problem);
     };
     workspace.ensure_plain(name)?;
@@ -74,7 +76,7 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
         problem.task().map_or(!settings.is_interactive(), |task| task.grader.needs_expected());
     if !has_expected && needs_expected {
         console::note(format!(
-            "no expected text was given and `{name}` has no reference, so only the input is saved; \
+            "no expected text was given and `{name}` {lack}, so only the input is saved; \
              put the answer in {}",
             display_path(folder.join(format!("{case}.out")))
         ));
@@ -186,6 +188,7 @@ fn with_jury<T>(
             &targets,
             Limits::resolve(settings),
             Cleaning::resolve(settings).usual,
+            Streams::resolve(settings)?,
         )?,
         pool.runner(),
     )
@@ -197,5 +200,9 @@ fn answer(jury: &Jury, runner: &mut Runner, input: &Path, advice: &str) -> Resul
         bail!("the validator rejects this input ({objection}); mend one of the two{advice}");
     }
     let answer = jury.answer(runner, input).context("nothing was saved")?;
-    Ok(answer.map(std::fs::read).transpose()?)
+    let answer = answer.map(std::fs::read).transpose()?;
+    if answer.as_ref().is_some_and(|text| text.trim_ascii().is_empty()) {
+        console::note("the reference printed nothing, so an expected file is empty");
+    }
+    Ok(answer)
 }

@@ -4,7 +4,7 @@ use super::repeat::Repeater;
 use crate::build::Target;
 use crate::cli::StressArgs;
 use crate::folder::Role;
-use crate::model::{Outcome, Verdict, display_duration};
+use crate::model::{Case, Outcome, Verdict, display_duration};
 use crate::process::{Cancel, Pool};
 use crate::programs::{self, Programs, jury_target};
 use crate::stress::{Finding, Hunt, Jury, Saver, Schedule, Search, Shrunk, Sizes};
@@ -42,7 +42,7 @@ impl Stress<'_> {
     fn run(&self) -> Result<Outcome> {
         let Self { workspace, args, subject, problem, .. } = self;
         let name = &problem.name;
-        let task = &problem.task.clone().map_err(Error::msg)?;
+        let task = &self.task()?;
         let solution = Solution::Source(workspace.source_of(subject)?.into());
         Workspace::ensure_plain_folder(&problem.place.folder)?;
         suite::show_notes([problem]);
@@ -63,7 +63,13 @@ impl Stress<'_> {
         let mut targets = programs::targets(workspace, task, &solution);
         targets.extend(jury_targets.values().cloned());
         let programs = Programs::build(&programs::builder(workspace), &mut pool, targets)?;
-        let jury = Jury::new(&programs, &jury_targets, task.limits, task.cleaning.usual)?;
+        let jury = Jury::new(
+            &programs,
+            &jury_targets,
+            task.limits,
+            task.cleaning.usual,
+            task.streams.clone(),
+        )?;
         let judge = match programs.judge(workspace, task, &solution) {
             Ok(judge) => judge,
             Err(refusal) if refusal.verdict == Verdict::CompileError => {
@@ -73,12 +79,12 @@ impl Stress<'_> {
             Err(refusal) => bail!("{}", refusal.message),
         };
 
-        let (hunt, schedule) = (Hunt::new(&judge, &jury, checks_answers), schedule(args));
+        let (hunt, schedule) = (Hunt::new(task, &judge, &jury, checks_answers), schedule(args));
         let started = Instant::now();
         match hunt.search(&mut pool, schedule)? {
-            Search::Passed { notes } => {
+            Search::Passed { notes, unchecked } => {
                 notes.iter().for_each(|note| console::note(format!("{name}: {note}")));
-                show_pass(name, schedule, checks_answers, started.elapsed())
+                show_pass(name, schedule, unchecked, started.elapsed())
             }
             Search::Found { round, finding } => {
                 self.follow_up(&hunt, (&mut pool, &cancel), schedule, round, finding)
@@ -86,15 +92,28 @@ impl Stress<'_> {
         }
     }
 
+    fn task(&self) -> Result<Task> {
+        let task = self.problem.task.clone().map_err(Error::msg)?;
+        if !self.problem.cases.is_empty() {
+            return Ok(task);
+        }
+        // A task with no cases has no scoring, and would take a checker's score for a fault.
+        let stated = self.workspace.describe(&self.subject, self.overrides.settings.clone())?;
+        Task::resolve(&stated.settings, &stated.unsupported, &["first"])
+    }
+
     /// The problem's generator, validator and reference, or those that the flags name.
     fn jury_targets(&self, task: &Task) -> Result<BTreeMap<Role, Target>> {
         let Self { workspace, args, subject, problem, .. } = self;
-        let is_interactive = task.grader.interactor().is_some();
-        ensure!(
-            !is_interactive || args.reference.is_none(),
-            "`{}` is judged by its interactor, which needs no reference; leave out --reference",
-            problem.name
-        );
+        let bar = Jury::bar_to_reference(task.grader.interactor().is_some(), &task.streams);
+        if let Some(bar) = bar {
+            let name = &problem.name;
+            ensure!(
+                !task.grader.needs_expected(),
+                "`{name}` {bar}; let its checker decide alone, and set `needs_expected = false`"
+            );
+            ensure!(args.reference.is_none(), "`{name}` {bar}; leave out --reference");
+        }
         let mut named = BTreeMap::new();
         for (role, file) in [(Role::Generator, &args.generator), (Role::Reference, &args.reference)]
         {
@@ -106,7 +125,7 @@ impl Stress<'_> {
             named.insert(role, jury_target(&absolute(file)?, &task.build));
         }
         let mut roles = vec![Role::Generator, Role::Validator];
-        roles.extend((!is_interactive).then_some(Role::Reference));
+        roles.extend(bar.is_none().then_some(Role::Reference));
         roles.retain(|role| !named.contains_key(role));
         let mut targets = Jury::targets(workspace, subject, &problem.place, &roles, &task.build)?;
         targets.append(&mut named);
@@ -118,13 +137,15 @@ impl Stress<'_> {
         );
         // A solution always agrees with itself, which would be a false pass.
         let real = |path: &Path| path.canonicalize().ok();
-        if let Some(reference) = targets.get(&Role::Reference) {
+        if let Some(reference) = targets.get(&Role::Reference)
+            && real(&reference.source) == real(workspace.source_of(subject)?)
+        {
             ensure!(
-                real(&reference.source) != real(workspace.source_of(subject)?)
-                    || !task.grader.needs_expected(),
+                !task.grader.needs_expected(),
                 "{} is both the solution and the reference; name another one with --reference",
                 display_path(&reference.source)
             );
+            targets.remove(&Role::Reference);
         }
         Ok(targets)
     }
@@ -178,6 +199,10 @@ impl Stress<'_> {
             "found with --seed {}: `{}`{edits}\nsaved as {path}{lack}",
             schedule.seed, finding.origin
         ))?;
+        if finding.expected.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
+            console::note("the reference printed nothing on this input");
+        }
+        self.warn_of_scoring(&case);
         if !is_found_again {
             console::note(format!(
                 "{path} is not taken for a case of {}; rename it after that source",
@@ -185,6 +210,19 @@ impl Stress<'_> {
             ));
         }
         Ok(Outcome::SolutionFailed)
+    }
+
+    /// `test` scores the saved case by the problem's rules, which may not fail it.
+    fn warn_of_scoring(&self, case: &Case) {
+        let problem = self.workspace.problem(&self.subject, &self.overrides);
+        let Some(scoring) = problem.task.ok().and_then(|task| task.scoring) else { return };
+        if scoring.objective.is_some() {
+            console::note(
+                "`test` shows this case's score, and does not hold it to the reference's",
+            );
+        } else if scoring.marking(&case.name).is_some_and(|marking| marking.full == Some(0.0)) {
+            console::note("the saved case is worth no points; move it into a group to score it");
+        }
     }
 }
 
@@ -207,14 +245,21 @@ fn shrink_budget(args: &StressArgs, verdict: Verdict) -> (Option<Duration>, &'st
     }
 }
 
-fn show_pass(name: &str, schedule: Schedule, is_checked: bool, time: Duration) -> Result<Outcome> {
+fn show_pass(
+    name: &str,
+    schedule: Schedule,
+    unchecked: Option<&str>,
+    time: Duration,
+) -> Result<Outcome> {
     let sizes = match schedule.sizes {
         Sizes::Only(size) => format!("size {size}"),
         Sizes::UpTo(_) => format!("sizes 1 to {}", schedule.round(schedule.rounds - 1).size),
     };
-    let (verdict, result) = match is_checked {
-        true => (Verdict::Accepted, "passed"),
-        false => (Verdict::Unchecked, "kept to the limits, but answers were not checked"),
+    let (verdict, result) = match unchecked {
+        None => (Verdict::Accepted, "passed".into()),
+        Some(what) => {
+            (Verdict::Unchecked, format!("kept to the limits, but {what} were not checked"))
+        }
     };
     let (rounds, time) = (counted(schedule.rounds, "round"), display_duration(time));
     console::print(format!(

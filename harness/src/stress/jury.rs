@@ -6,11 +6,13 @@ use crate::judge::scratch_copy;
 use crate::os::{self, Program, Status};
 use crate::process::{Failure, Finished, Runner};
 use crate::programs::{Programs, jury_target};
-use crate::task::{BuildOptions, Cleaning, Limits};
+use crate::task::{BuildOptions, Cleaning, Limits, Streams};
+use crate::text::escape_control;
 use crate::workspace::{Place, Subject, Workspace};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::fmt;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -44,9 +46,19 @@ pub struct Jury {
     programs: BTreeMap<Role, Program>,
     limits: os::Limits,
     cleaning: Cleaning,
+    streams: Streams,
 }
 
 impl Jury {
+    /// Why one run of a reference cannot give a problem's expected file, if it cannot.
+    pub fn bar_to_reference(is_interactive: bool, streams: &Streams) -> Option<&'static str> {
+        match (is_interactive, streams.passes) {
+            (true, _) => Some("is judged by its interactor, which takes no reference"),
+            (false, 1) => None,
+            (false, _) => Some("has several passes, and a reference would answer only the first"),
+        }
+    }
+
     /// What to build for those of `roles` that the problem has.
     pub fn targets(
         workspace: &Workspace,
@@ -71,10 +83,12 @@ impl Jury {
         targets: &BTreeMap<Role, Target>,
         limits: Limits,
         cleaning: Cleaning,
+        streams: Streams,
     ) -> Result<Self> {
         let programs =
             targets.iter().map(|(&role, target)| Ok((role, built.jury_program(role, target)?)));
-        Ok(Self { programs: programs.collect::<Result<_>>()?, limits: limits.for_jury(), cleaning })
+        let programs = programs.collect::<Result<_>>()?;
+        Ok(Self { programs, limits: limits.for_jury(), cleaning, streams })
     }
 
     pub fn has_validator(&self) -> bool {
@@ -115,12 +129,47 @@ impl Jury {
         let finished =
             self.feed(runner, reference, input, &mut file).context("cannot run the reference")?;
         match (finished.error(), finished.failure()) {
-            (None, _) => Ok(Some(path)),
+            (None, _) => self.take_output(runner, reference, &path).map(|()| Some(path)),
             (Some(error), Some(Failure::Cpu | Failure::Wall)) => Err(SlowReference(error).into()),
             (Some(error), _) => bail!("the reference failed: {error}"),
         }
     }
 
+    /// Moves the output file, if the reference wrote one, over what it `printed`.
+    fn take_output(&self, runner: &mut Runner, reference: &Program, printed: &Path) -> Result<()> {
+        let folder = runner.last_folder(reference)?;
+        let is_blank = |path: &Path| Ok::<_, io::Error>(fs::read(path)?.trim_ascii().is_empty());
+        let Streams { input_file, output_file, .. } = &self.streams;
+        // As for a solution, a link or a pipe by that name is no output.
+        let is_written =
+            |name: &&String| folder.join(name).symlink_metadata().is_ok_and(|file| file.is_file());
+        if let Some(name) = output_file.as_ref().filter(is_written) {
+            let written = folder.join(name);
+            ensure!(
+                !is_blank(&written)? || is_blank(printed)?,
+                "the reference left {} empty, and printed on stdout; make it use only one of the two",
+                escape_control(name)
+            );
+            return Ok(fs::rename(written, printed)?);
+        }
+        // An answer that went astray would otherwise be taken for an empty one.
+        if printed.metadata()?.len() == 0
+            && let Some(stray) =
+                folder.read_dir()?.flatten().map(|file| file.file_name()).find(|name| {
+                    input_file.as_ref().is_none_or(|input| name != input.as_str())
+                        && reference.files.iter().all(|(_, own)| !own.starts_with(name))
+                })
+        {
+            bail!(
+                "the reference printed nothing, but wrote the file {}; make it write to {}",
+                escape_control(stray.as_encoded_bytes()),
+                escape_control(output_file.as_deref().unwrap_or("stdout"))
+            );
+        }
+        Ok(())
+    }
+
+    /// The program gets the input on stdin, and also as the problem's input file if there is one.
     fn feed(
         &self,
         runner: &mut Runner,
@@ -129,6 +178,10 @@ impl Jury {
         stdout: &mut impl Write,
     ) -> Result<Finished> {
         let copy = scratch_copy(runner, input, "input", self.cleaning)?;
-        runner.run_into(program, self.limits, Some(&copy), stdout)
+        let mut program = program.clone();
+        program
+            .files
+            .extend(self.streams.input_file.iter().map(|name| (copy.clone(), name.into())));
+        runner.run_into(&program, self.limits, Some(&copy), stdout)
     }
 }

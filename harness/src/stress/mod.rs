@@ -3,6 +3,7 @@
 
 mod edits;
 mod jury;
+mod points;
 mod saver;
 mod shrink;
 mod variety;
@@ -15,12 +16,17 @@ use crate::console::Progress;
 use crate::judge::{Judge, Judgement};
 use crate::model::{Case, Outcome, Verdict};
 use crate::process::{Pool, Runner};
+use crate::task::Task;
 use anyhow::{Context, Result, bail, ensure};
 use jury::{Origin, SlowReference};
+use points::Points;
 use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 use variety::Variety;
+
+/// No stored case has this name, so none lends a generated input its points or its flags.
+const CASE_NAME: &str = "stress/";
 
 /// The sizes that the generator is called with.
 #[derive(Clone, Copy)]
@@ -67,6 +73,8 @@ pub enum Search {
     /// No round failed. The notes say why that may prove little.
     Passed {
         notes: Vec<String>,
+        /// What could not be checked: `answers` or `points`.
+        unchecked: Option<&'static str>,
     },
 }
 
@@ -75,15 +83,17 @@ pub struct Hunt<'a> {
     jury: &'a Jury,
     /// Without a reference that the grader needs, only crashes and broken limits can be found.
     checks_answers: bool,
+    points: Points,
     inputs: Variety,
     answers: Variety,
     checker_note: OnceLock<String>,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(judge: &'a Judge<'a>, jury: &'a Jury, checks_answers: bool) -> Self {
+    pub fn new(task: &Task, judge: &'a Judge<'a>, jury: &'a Jury, checks_answers: bool) -> Self {
+        let points = Points::new(task.scoring.as_ref().and_then(|scoring| scoring.objective));
         let (inputs, answers, checker_note) = Default::default();
-        Self { judge, jury, checks_answers, inputs, answers, checker_note }
+        Self { judge, jury, checks_answers, points, inputs, answers, checker_note }
     }
 
     /// Stops at the first round that fails. An error comes from a program other than the solution.
@@ -107,7 +117,12 @@ impl<'a> Hunt<'a> {
             (self.answers.is_all_blank(), "the reference printed nothing in any round"),
         ];
         let notes = notes.iter().filter(|(applies, _)| *applies).map(|&(_, note)| note.into());
-        Ok(Search::Passed { notes: notes.chain(self.checker_note.get().cloned()).collect() })
+        let notes = notes.chain(self.checker_note.get().cloned()).chain(self.points.notes());
+        let unchecked = match self.checks_answers {
+            true => self.points.may_be_short().then_some("points"),
+            false => Some("answers"),
+        };
+        Ok(Search::Passed { notes: notes.collect(), unchecked })
     }
 
     fn try_generated(&self, runner: &mut Runner, origin: Origin) -> Result<Option<Finding>> {
@@ -141,17 +156,18 @@ impl<'a> Hunt<'a> {
             Err(error) if error.is::<SlowReference>() => (None, Some(error)),
             answer => (answer?, None),
         };
-        let case = Case::new("stress".into(), input.into(), expected);
+        let case = Case::new(CASE_NAME.into(), input.into(), expected);
         if let Some(answer) = &case.expected {
             self.answers.add(answer)?;
         }
-        let judgement = self.judge.judge(runner, &case);
+        let mut judgement = self.judge.judge(runner, &case);
         // A checker that got no answer may blame a right output.
         let needs_no_answer = judgement.verdict.outcome() == Outcome::SolutionFailed
             && judgement.verdict != Verdict::WrongAnswer;
         if let Some(error) = slow_reference.filter(|_| !needs_no_answer) {
             return Err(error);
         }
+        self.points.compare((self.judge, runner), &case, origin, &mut judgement)?;
         match judgement.verdict.outcome() {
             _ if judgement.verdict == Verdict::Unchecked && !self.checks_answers => Ok(None),
             Outcome::Success => {

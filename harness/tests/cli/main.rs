@@ -24,6 +24,7 @@ mod selection;
 mod settings;
 mod shipped;
 mod stress;
+mod stress_kinds;
 mod support;
 mod templates;
 mod verdicts;

@@ -1,8 +1,9 @@
 //! `stress`.
 
-use crate::support::Lab;
+use crate::support::{Lab, wait_until};
 use predicates::prelude::*;
 use predicates::str::contains;
+use rustix::process::Signal;
 
 const SUM: &str = "read n; read list; sum=0; for x in $list; do sum=$((sum + x)); done";
 
@@ -126,17 +127,27 @@ fn a_generator_that_proves_nothing_is_named() {
 }
 
 #[test]
-fn an_interrupt_while_shrinking_leaves_the_finding_on_disk() {
-    let lab = lab();
-    // The validator accepts the first input, and then hangs.
-    let mark = shlex::try_quote(lab.path("mark").to_str().unwrap()).unwrap().into_owned();
-    lab.write("testdata/p/validator.sh", format!("[ -e {mark} ] && sleep 600; touch {mark}"));
-    lab.write("solutions/p.sh", "echo wrong");
-    let mut stress = lab.start("stress p --runs 1 --seed 7");
-    stress.until("shrinking");
-    stress.end(rustix::process::Signal::INT);
-    assert_eq!(lab.files("testdata/p/stress"), ["seed-7.in", "seed-7.out"]);
-    lab.json("").assert("WA");
+fn a_signal_while_shrinking_leaves_the_smallest_finding_on_disk() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let lab = lab();
+        // The validator hangs once a smaller input is saved.
+        let quoted =
+            |name| shlex::try_quote(lab.path(name).to_str().unwrap()).unwrap().into_owned();
+        let (saved, mark) = (quoted("testdata/p/stress/seed-7.in"), quoted("mark"));
+        let validator = format!(
+            "if [ -e {saved} ] && [ \"$(head -n1 {saved})\" != 40 ]; then touch {mark}; sleep 600; fi
+             read n; read list; set -- $list; [ $n -ge 1 ] && [ $# = $n ]"
+        );
+        lab.write("testdata/p/validator.sh", validator).write("solutions/p.sh", "echo wrong");
+        let mut stress = lab.start("stress p --size 40 --seed 7 -j 1 --shrink-time 600");
+        stress.until("shrinking");
+        wait_until("a smaller input is saved", || lab.path("mark").exists());
+        stress.end(signal);
+        assert_eq!(lab.files("testdata/p/stress"), ["seed-7.in", "seed-7.out"]);
+        assert!(!lab.read("testdata/p/stress/seed-7.in").starts_with("40\n"));
+        lab.json("").assert("WA");
+        lab.json("--solution testdata/p/reference.sh").assert("AC");
+    }
 }
 
 #[test]
