@@ -94,6 +94,11 @@ impl Workspace {
 
     /// The solution that was saved last. With no workspace, it is a source in the current folder.
     pub fn saved_last(&self) -> Result<Subject> {
+        self.saved_last_except(&[])
+    }
+
+    /// The same, passing over the files that a command was given for other roles.
+    pub fn saved_last_except(&self, others: &[&Path]) -> Result<Subject> {
         let mut sources = Vec::new();
         for (name, files) in &self.problems {
             sources.extend(files.iter().map(|file| (file.clone(), Subject::Problem(name.clone()))));
@@ -107,6 +112,8 @@ impl Workspace {
             });
             sources.extend(files.into_iter().map(|file| (file.clone(), Subject::File(file))));
         }
+        let others: Vec<_> = others.iter().flat_map(|file| file.canonicalize()).collect();
+        sources.retain(|(file, _)| !file.canonicalize().is_ok_and(|real| others.contains(&real)));
         let last = sources
             .into_iter()
             .max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok());
