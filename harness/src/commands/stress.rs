@@ -20,9 +20,16 @@ use std::path::{Path, absolute};
 use std::time::{Duration, Instant};
 
 const USUAL_SHRINK_TIME: Duration = Duration::from_secs(10);
+/// An input of this length can be traced by hand.
+const READABLE_BYTES: usize = 50;
 
 pub fn run(workspace: &Workspace, args: &StressArgs, root: Option<&Path>) -> Result<Outcome> {
-    let subject = super::subject(workspace, &args.subject)?;
+    let named: Vec<_> =
+        [&args.generator, &args.reference].into_iter().flat_map(Option::as_deref).collect();
+    let subject = match &args.subject.name {
+        Some(word) => workspace.subject(word)?,
+        None => workspace.saved_last_except(&named)?,
+    };
     let overrides = args.judging.settings()?.into();
     let problem = workspace.problem(&subject, &overrides);
     let repeater = Repeater::new(args.judging.words(), root);
@@ -202,7 +209,10 @@ impl Stress<'_> {
         if finding.expected.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
             console::note("the reference printed nothing on this input");
         }
-        self.warn_of_scoring(&case);
+        if budget.is_some() && !hunt.can_edit() && finding.input.len() > READABLE_BYTES {
+            console::note("with a validator, the input itself would be edited down too");
+        }
+        self.warn_of_scoring(&case, verdict);
         if !is_found_again {
             console::note(format!(
                 "{path} is not taken for a case of {}; rename it after that source",
@@ -213,10 +223,10 @@ impl Stress<'_> {
     }
 
     /// `test` scores the saved case by the problem's rules, which may not fail it.
-    fn warn_of_scoring(&self, case: &Case) {
+    fn warn_of_scoring(&self, case: &Case, verdict: Verdict) {
         let problem = self.workspace.problem(&self.subject, &self.overrides);
         let Some(scoring) = problem.task.ok().and_then(|task| task.scoring) else { return };
-        if scoring.objective.is_some() {
+        if scoring.objective.is_some() && verdict == Verdict::Partial {
             console::note(
                 "`test` shows this case's score, and does not hold it to the reference's",
             );

@@ -11,8 +11,8 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_128;
 
-/// A size above this is bisected before every size below it is tried.
-const LARGEST_SWEPT_SIZE: usize = 100;
+/// Edits do better than the generator from this size down.
+const LARGEST_EDITED_SIZE: usize = 100;
 const SEEDS_PER_BISECTION: usize = 3;
 /// A sweep gives up a size after this many seeds.
 const SEEDS_PER_SIZE: usize = 100;
@@ -30,6 +30,11 @@ pub struct Shrunk {
 pub type Keep<'a> = &'a mut dyn FnMut(&Finding) -> Result<()>;
 
 impl Hunt<'_> {
+    /// Only a validator can tell an edit that makes sense from one that does not.
+    pub fn can_edit(&self) -> bool {
+        self.jury.has_validator()
+    }
+
     /// `cancel` is the pool's. It stops even a running program when the budget is spent.
     pub fn shrink(
         &self,
@@ -71,10 +76,12 @@ struct Shrinker<'a, 'k> {
 
 impl Shrinker<'_, '_> {
     fn run(&mut self) -> Result<()> {
-        self.bisect_size()?;
-        if !self.hunt.jury.has_validator() {
+        if !self.hunt.can_edit() {
+            // Slow programs can spend the whole budget on the sweep's first sizes, so it comes second.
+            self.bisect_size(1)?;
             return self.sweep_sizes(self.best.origin.size - 1, MOST_SWEEP_TRIES).map(drop);
         }
+        self.bisect_size(LARGEST_EDITED_SIZE)?;
         self.edit()?;
         // An input seldom has fewer bytes than its size.
         let largest = (self.best.origin.size - 1).min(self.best.input.len());
@@ -89,12 +96,12 @@ impl Shrinker<'_, '_> {
         (self.keep)(&self.best).inspect_err(|_| self.has_failed_to_keep = true)
     }
 
-    /// Narrows a large size down to within a sixteenth of where the failures start.
-    fn bisect_size(&mut self) -> Result<()> {
+    /// Lowers the size to `enough`, or to within a sixteenth of where the failures start.
+    fn bisect_size(&mut self, enough: usize) -> Result<()> {
         let mut passing = 0;
         loop {
             let failing = self.best.origin.size;
-            if failing <= LARGEST_SWEPT_SIZE || failing - passing <= failing / 16 {
+            if failing <= enough || failing - passing <= (failing / 16).max(1) {
                 return Ok(());
             }
             let size = passing.midpoint(failing);

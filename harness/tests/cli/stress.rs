@@ -202,6 +202,28 @@ fn a_broken_limit_is_shrunk_only_on_request() {
 }
 
 #[test]
+fn a_size_is_lowered_even_if_the_smallest_ones_use_up_the_budget() {
+    let lab = lab();
+    lab.write("testdata/p/problem.toml", "checker_time_limit = '1000s'");
+    lab.write("testdata/p/generator.sh", "[ $2 = 1 ] && sleep 1000; echo $2; seq -s ' ' $2");
+    lab.write("solutions/p.sh", format!("{SUM}; [ $n -ge 30 ] && sum=0; echo $sum"));
+    let mut stress = lab.start("stress p --size 80 --seed 1 --shrink-time 1000");
+    let saved = lab.path("testdata/p/stress/seed-1001.in");
+    wait_until("size 30 is saved", || {
+        std::fs::read_to_string(&saved).is_ok_and(|input| input.starts_with("30\n"))
+    });
+    stress.end(Signal::INT);
+}
+
+#[test]
+fn a_long_finding_comes_with_advice_to_add_a_validator() {
+    let lab = lab();
+    lab.run("stress p --size 5 --seed 1").code(1).stderr(contains("validator").not());
+    lab.write("testdata/p/generator.sh", "echo 60; seq -s ' ' 60");
+    lab.run("stress p --size 1").code(1).stderr(contains("with a validator"));
+}
+
+#[test]
 fn the_budget_stops_even_a_program_that_hangs() {
     let lab = lab();
     lab.write("testdata/p/problem.toml", "checker_time_limit = '1000s'");
@@ -284,4 +306,11 @@ fn last_picks_the_solution_and_not_a_jury_program() {
     let lab = lab();
     lab.write("testdata/p/validator.sh", "true");
     lab.run("stress --last --size 9 --no-shrink").code(1).stdout(contains("testdata/p/stress/"));
+
+    let lab = Lab::new();
+    lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+    lab.write("a.sh", "echo 0").write("gen.sh", "echo $2").write("brute.sh", "cat");
+    lab.run("stress --last --generator gen.sh --reference brute.sh --seed 1")
+        .code(1)
+        .stdout(contains("saved as a-stress-seed-1.in"));
 }
