@@ -33,7 +33,12 @@ pub fn apply(judgement: &mut Judgement, scoring: Option<&Scoring>, case: &str) {
             (judgement.score, judgement.is_short) = (Some(score), is_short)
         }
         // A case outside the problem has no score to fall short in.
-        Ok((_, true)) => judgement.verdict = Verdict::WrongAnswer,
+        Ok((_, true)) => {
+            judgement.verdict = Verdict::WrongAnswer;
+            judgement.message = format!("less than the full mark: {}", judgement.message)
+                .trim_end_matches([':', ' '])
+                .into();
+        }
         Ok(_) => {}
         Err(reason) => {
             let said = if judgement.message.is_empty() { "" } else { "; it said: " };
