@@ -231,7 +231,7 @@ impl Stress<'_> {
                 "`test` shows this case's score, and does not hold it to the reference's",
             );
         } else if scoring.marking(&case.name).is_some_and(|marking| marking.full == Some(0.0)) {
-            console::note("the saved case is worth no points; move it into a group to score it");
+            console::note("the saved case is worth no points; move it into a group before `test`");
         }
     }
 }

@@ -46,6 +46,7 @@ impl Points {
             let [own, best] = [own, best].map(display_score);
             judgement.verdict = Verdict::Partial;
             judgement.message = format!("scores {own}, and the reference's answer scores {best}");
+            judgement.evidence.input = Some(std::fs::read(&case.input)?);
         } else if lead > ROUNDING {
             let _ = self.better.set(origin);
         }

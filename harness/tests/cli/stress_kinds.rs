@@ -57,7 +57,10 @@ fn a_fraction_of_the_full_mark_is_a_finding() {
     let lab = lab("protocol = 'cms'");
     lab.write("testdata/p/checker.sh", "cmp -s \"$2\" \"$3\" && echo 1 || echo 0.5");
     lab.run(STRESS).success();
-    lab.write("solutions/p.sh", CAPPED).run(STRESS).code(1).stdout(contains("0.5"));
+    lab.write("solutions/p.sh", CAPPED)
+        .run(STRESS)
+        .code(1)
+        .stdout(contains("less than the full mark: 0.5"));
     assert_eq!(lab.read("testdata/p/stress/seed-3.in"), "3\n");
     lab.run("test p").code(1).stdout(contains("PARTIAL"));
 }
@@ -72,6 +75,7 @@ fn points_are_held_to_the_references() {
         .run(STRESS)
         .code(1)
         .stdout(contains("PARTIAL").and(contains("scores 2, and the reference's answer scores 3")))
+        .stdout(contains("input testdata/p/stress/seed-3.in"))
         .stderr(contains("move it into a group"));
 
     lab.write("testdata/p/problem.toml", "groups.all.points = 5\nneeds_expected = false");
