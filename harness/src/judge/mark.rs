@@ -22,6 +22,14 @@ pub fn apply(judgement: &mut Judgement, scoring: Option<&Scoring>, case: &str) {
             (has_full_mark && judgement.verdict.is_solutions_failure()).then_some(0.0);
         return;
     }
+    let is_worthless = Some(Marking { full: Some(0.0), checker_score: CheckerScore::Optional });
+    if own == is_worthless && matches!(judgement.evidence.mark, Some(Mark::Points(0.0..))) {
+        judgement.score = Some(0.0);
+        judgement.evidence.note = Some(format!(
+            "the checker's points for {case} do not count, since the case is worth none; put it in a group if they should"
+        ));
+        return;
+    }
     let checker_score = match (scoring, judgement.evidence.mark) {
         (None, _) => CheckerScore::Forbidden,
         (Some(_), Some(Mark::Points(_))) => CheckerScore::Ignored,

@@ -107,6 +107,13 @@ fn a_score_that_does_not_fit_is_the_checkers_fault() {
 }
 
 #[test]
+fn points_for_a_case_that_is_worth_none_get_a_note() {
+    let lab = with_cases("a/1 sample/1", "groups.a.points = 10");
+    let results = lab.script("cases/checker", "echo points 10 >&2; exit 7").judge("cat", "");
+    assert_eq!(scores(results.says("sample/1 do not count")), "AC 10/10, AC 10/10");
+}
+
+#[test]
 fn a_cms_checker_gets_the_answer_before_the_output() {
     let lab = Lab::with_case("input\n", "answer\n");
     lab.script(

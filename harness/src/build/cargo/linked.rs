@@ -97,7 +97,7 @@ impl Linked {
 
         let known: Vec<_> = local.iter().flat_map(|one| likely_files(one)).collect();
         // The cache files a build under its first source, and there may be no local crate.
-        let build = cache.begin(&[&[self.package.origin.clone()], &known[..]].concat())?;
+        let build = cache.begin(&[std::slice::from_ref(&self.package.origin), &known].concat())?;
         let target =
             self.package.folder.join(if self.flags.len() > 1 { "flagged" } else { "plain" });
         let cargo = |verb| {
