@@ -82,3 +82,20 @@ fn a_type_that_a_macro_declares_goes_but_an_alias_keeps_its_impl() {
     lab.write(SOURCE, "fn main() { solutions::Used; }");
     assert_lacks(&bundled(&lab), &["Idle"]);
 }
+
+#[test]
+fn a_macros_impl_goes_with_its_type_and_stays_with_it() {
+    let lab = workspace("dropped");
+    lab.write(
+        LIBRARY,
+        "macro_rules! loud { ($t:ty) => { impl Drop for $t { fn drop(&mut self) { print!(\"dropped\"); } } }; }
+         macro_rules! same { ($p:ident, $t:ty) => { impl<$p> PartialEq<Self> for $t { fn eq(&self, _: &Self) -> bool { true } } }; }
+         macro_rules! spell { ($($word:tt)*) => { pub struct $($word)*; }; }
+         pub mod idle { pub struct Idle<T>(T); same!(T, Idle<T>); }
+         spell!(Used);
+         impl Used { pub fn with<T>(_: T) -> Self { Self } }
+         mod far { loud!(crate::Used); }",
+    );
+    lab.write(SOURCE, "fn main() { solutions::Used::with(0); }");
+    assert_lacks(&bundled(&lab), &["Idle"]);
+}

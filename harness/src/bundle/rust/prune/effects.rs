@@ -31,11 +31,9 @@ pub fn rule(tokens: &[Token], scope: &Scope, names: &Names) -> Rule {
             for word in
                 given.iter().copied().chain(header.paths.iter().flatten().map(String::as_str))
             {
-                let is_unknown =
-                    word.starts_with(char::is_uppercase) && !names.foreign.contains(word);
                 if names.may_be_alias(word) {
                     rule.push(Vec::new());
-                } else if is_unknown || names.types.contains(word) {
+                } else if names.may_be_own_type(word) {
                     rule.push(vec![Spelled(word.into(), Spelling::Plain)]);
                 }
             }

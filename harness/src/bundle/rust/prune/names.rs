@@ -12,12 +12,16 @@ const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy
     Sync ToOwned ToString TryFrom TryInto Unpin Vec bool char str f32 f64 i8 i16 i32 i64 i128 \
     isize u8 u16 u32 u64 u128 usize std core alloc";
 
+const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "union", "trait"];
+
 #[derive(Default)]
 pub struct Names {
     /// Structs, enums, unions and traits.
     pub types: HashSet<String>,
     /// The types and traits that macros declare.
     made: HashSet<String>,
+    /// Every word that is given to a macro which may declare a type or a trait.
+    maybe_made: HashSet<String>,
     /// Those of the aliases that are only guessed from what a macro is given.
     pub made_aliases: HashSet<String>,
     /// The members of the traits of each name. `None` is one that a macro makes.
@@ -47,8 +51,8 @@ impl Names {
         for item in items.clone() {
             item.tokens.each_list(&mut |list| names.add_imports(list));
         }
-        let [made, aliases] = names.made_types(items);
-        names.made = made;
+        let [made, maybe_made, aliases] = names.made_types(items);
+        (names.made, names.maybe_made) = (made, maybe_made);
         names.made_aliases = &aliases - &names.types;
         names.aliases.extend(names.made_aliases.clone());
         names
@@ -118,9 +122,10 @@ impl Names {
         (pieces, given)
     }
 
-    /// The names that macros turn into types or traits, and those that they may turn into aliases.
-    fn made_types<'a>(&self, items: impl Iterator<Item = &'a Item>) -> [HashSet<String>; 2] {
-        let (mut made, mut doubtful) = (HashSet::new(), HashSet::new());
+    /// The names that macros turn into types or traits, those that they may, and those that they may
+    /// turn into aliases.
+    fn made_types<'a>(&self, items: impl Iterator<Item = &'a Item>) -> [HashSet<String>; 3] {
+        let [mut made, mut maybe_made, mut doubtful]: [HashSet<_>; 3] = Default::default();
         let mut visit = |list: &'a [Token]| {
             for index in 2..list.len() {
                 if !list.called_macro(index).is_some_and(|name| self.macros.contains_key(name)) {
@@ -128,6 +133,9 @@ impl Names {
                 }
                 let mut keywords = HashSet::new();
                 for piece in self.expansion(&list[index - 2..=index]).0 {
+                    if token::words(piece).iter().any(|word| TYPE_KEYWORDS.contains(word)) {
+                        maybe_made.extend(token::words(&list[index].inner));
+                    }
                     piece.each_list(&mut |list| {
                         let before_variables =
                             list.windows(2).filter(|pair| pair[1].kind == Kind::Variable);
@@ -139,16 +147,14 @@ impl Names {
                     .filter(|word| word.starts_with(char::is_uppercase));
                 if keywords.contains("type") || keywords.contains("use") {
                     doubtful.extend(given);
-                } else if ["struct", "enum", "trait"]
-                    .iter()
-                    .any(|keyword| keywords.contains(keyword))
-                {
+                } else if TYPE_KEYWORDS.iter().any(|keyword| keywords.contains(keyword)) {
                     made.extend(given);
                 }
             }
         };
         items.for_each(|item| item.tokens.each_list(&mut visit));
-        [&made - &doubtful, doubtful].map(|names| names.into_iter().map(Into::into).collect())
+        [&made - &doubtful, maybe_made, doubtful]
+            .map(|names| names.into_iter().map(Into::into).collect())
     }
 
     /// Whether a path that starts so may lead out of the bundle.
@@ -158,6 +164,12 @@ impl Names {
             let is_known = self.modules.contains(first) || self.types.contains(first);
             !is_own && (!is_known || self.foreign.contains(first))
         })
+    }
+
+    pub fn may_be_own_type(&self, name: &str) -> bool {
+        let is_like_type = name.starts_with(char::is_uppercase) && name != "Self";
+        self.types.contains(name)
+            || is_like_type && self.maybe_made.contains(name) && !self.foreign.contains(name)
     }
 
     pub fn may_be_alias(&self, name: &str) -> bool {
