@@ -95,9 +95,10 @@ impl Linked {
         let graph = package.graph(runner)?;
         let local: Vec<_> = graph.crates.iter().filter(|one| one.is_local).collect();
 
-        let known: Vec<_> = local.iter().flat_map(|one| likely_files(one)).collect();
         // The cache files a build under its first source, and there may be no local crate.
-        let build = cache.begin(&[&[self.package.origin.clone()], &known[..]].concat())?;
+        let mut known = vec![self.package.origin.clone()];
+        known.extend(local.iter().flat_map(|one| likely_files(one)));
+        let build = cache.begin(&known)?;
         let target =
             self.package.folder.join(if self.flags.len() > 1 { "flagged" } else { "plain" });
         let cargo = |verb| {
