@@ -91,7 +91,13 @@ def rival_size(track: Track, contest: Contest, rival: str, folder: Path, name: s
     bundle = track.folder / "rival.rs"
     bundle.write_bytes(made.stdout)
     # Outside the workspace, the bundle cannot fall back on the real crate.
-    judge: list[str | Path] = [contest.harness, "test", bundle, "-d", contest.root / "testdata" / name]
+    judge: list[str | Path] = [
+        contest.harness,
+        "test",
+        bundle,
+        "-d",
+        contest.root / "testdata" / name,
+    ]
     judged = subprocess.run(judge, cwd=track.folder, capture_output=True)
     return f"{len(made.stdout) / 1024:.1f} KiB" + (", which fails" if judged.returncode else "")
 
