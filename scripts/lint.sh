@@ -27,3 +27,4 @@ linters=target/linters
 "$linters/bin/ruff" format --check scripts harness/templates
 "$linters/bin/ruff" check scripts harness/templates
 "$linters/bin/mypy" --strict scripts/benchmark harness/templates
+"$linters/bin/mypy" --strict scripts/magic_classes.py
