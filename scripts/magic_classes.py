@@ -7,8 +7,10 @@ Exits 0 if the totals are the published ones, 1 if not, 2 on an error, and 3 if 
 
 import argparse
 import json
+import random
 import resource
 import signal
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -29,6 +31,10 @@ class Result:
     ends: str
     cpu_seconds: float
     tours: list[list[int]]
+
+
+def colour(square: int) -> int:
+    return (square // 8 + square) % 2
 
 
 def is_jump(a: int, b: int) -> bool:
@@ -60,7 +66,7 @@ def classes() -> dict[str, Grid]:
         max(images(tuple({first: 1, last: 64}.get(square, 0) for square in SQUARES)))
         for first in SQUARES
         for last in SQUARES
-        if (first // 8 + first + last // 8 + last) % 2
+        if colour(first) != colour(last)
     }
     return {name(grid): grid for grid in sorted(grids, key=lambda grid: (kind(grid), name(grid)))}
 
@@ -105,7 +111,30 @@ def solve(binary: Path, grid: Grid) -> Result:
     if not numbers or len(numbers) != 1 + 64 * numbers[0]:
         raise ValueError(f"{binary} printed no count with as many grids for class {name(grid)}")
     tours = [numbers[start : start + 64] for start in range(1, len(numbers), 64)]
-    return check(Result(name(grid), round(children_cpu_seconds() - before, 1), tours))
+    return check(Result(name(grid), round(children_cpu_seconds() - before, 3), tours))
+
+
+def estimate(binary: Path, only: str | None, samples: int) -> None:
+    """Times random ways to place 1, 2, 3 and 62, 63, 64, and scales up to all of them."""
+    jumps = [[b for b in SQUARES if is_jump(a, b)] for a in SQUARES]
+    paths = [(a, b, c) for a in SQUARES for b in jumps[a] for c in jumps[b] if c != a]
+    starts = []
+    for low in paths:
+        for high in paths:
+            closed = high[0] in jumps[low[0]]
+            if colour(low[0]) != colour(high[0]) and only in (None, "closed" if closed else "open"):
+                starts += [low + high] if set(low).isdisjoint(high) else []
+    times = []
+    for squares in random.Random(1).choices(starts, k=samples):
+        numbers = dict(zip(squares, (1, 2, 3, 64, 63, 62), strict=True))
+        times.append(solve(binary, tuple(numbers.get(s, 0) for s in SQUARES)).cpu_seconds)
+    # A full run searches one of each start's 16 images.
+    scale = len(starts) / 16 / 3600
+    error = statistics.stdev(times) / samples**0.5
+    print(
+        f"estimate: {scale * statistics.mean(times):.1f} CPU-hours,"
+        f" standard error {scale * error:.1f}, from {samples} of {len(starts)} starts"
+    )
 
 
 def load(state: Path) -> dict[str, Result]:
@@ -153,11 +182,18 @@ def report(wanted: dict[str, Grid], results: dict[str, Result]) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("state", type=Path, help="the file that keeps the finished classes")
+    task = parser.add_mutually_exclusive_group(required=True)
+    task.add_argument("state", nargs="?", type=Path, help="the file of the finished classes")
+    task.add_argument("--estimate", type=int, metavar="N", help="project the time from N samples")
     parser.add_argument("--only", choices=PUBLISHED, help="just the closed or the open classes")
     parser.add_argument("--totals", action="store_true", help="print the totals; search nothing")
     parser.add_argument("--binary", type=Path, help="a built magic_tours; by default rustc runs")
     args = parser.parse_args()
+    if args.estimate is not None:
+        if args.estimate < 2 or args.totals:
+            parser.error("--estimate takes at least 2 samples, and no --totals")
+        estimate(args.binary.resolve() if args.binary else build(), args.only, args.estimate)
+        return 0
 
     wanted = {ends: grid for ends, grid in classes().items() if args.only in (None, kind(grid))}
     results = load(args.state) if args.totals or args.state.exists() else {}
@@ -169,7 +205,7 @@ def main() -> int:
         for grid in remaining:
             result = results[name(grid)] = solve(binary, grid)
             save(args.state, results)
-            found = f"{len(result.tours)} grids in {result.cpu_seconds} CPU-seconds"
+            found = f"{len(result.tours)} grids in {result.cpu_seconds:.0f} CPU-seconds"
             print(f"{result.ends}: {found}", flush=True)
     return report(wanted, results)
 

@@ -8,6 +8,8 @@
 //! Verified: against a plain search on generated boards, and against published tours and counts
 //! (solutions/tests/magic_tours.rs, scripts/magic_classes.py).
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
 use std::array::from_fn;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Read, Write};
@@ -31,71 +33,109 @@ const BARRED: u8 = 0xff;
 /// A node whose bounds have just risen by more than this is narrowed again before it branches.
 const SETTLED: u8 = 20;
 /// In choosing the end to extend, one more move weighs as much as this much more slack.
-const MOVE_WEIGHT: u32 = 3;
+const MOVE_WEIGHT: u32 = 2;
 
 /// Each square's number in reading order, or 0 for an empty square.
 type Grid = Vec<u8>;
 
-/// One byte of each of 32 nodes. The compiler turns the loops over lanes into vector instructions.
-/// Arithmetic saturates, and a comparison gives 0xff for true.
-#[derive(Clone, Copy, PartialEq)]
+/// One byte of each of 32 nodes. Arithmetic saturates, and a comparison gives 0xff for true.
+/// `AVX2` may be true only on a CPU that has it; `false` selects plain loops.
+#[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Lanes([u8; LANES]);
+struct Lanes<const AVX2: bool>([u8; LANES]);
 
-const fn all(byte: u8) -> Lanes {
+#[inline(always)]
+fn all<const AVX2: bool>(byte: u8) -> Lanes<AVX2> {
     Lanes([byte; LANES])
 }
 
 macro_rules! lanewise {
-    ($($name:ident: $operation:expr),*) => {$(
+    (impl $trait:ident, $($rest:tt)*) => {
+        impl<const AVX2: bool> $trait for Lanes<AVX2> {
+            type Output = Self;
+            lanewise!($($rest)*);
+        }
+    };
+    ($name:ident, $vector:expr, $scalar:expr) => {
         #[inline(always)]
-        fn $name(mut self, other: Lanes) -> Lanes {
-            for lane in 0..LANES {
-                self.0[lane] = $operation(self.0[lane], other.0[lane]);
+        fn $name(self, other: Self) -> Self {
+            #[cfg(target_arch = "x86_64")]
+            if AVX2 {
+                // SAFETY: the CPU has AVX2.
+                return Self::from_vector(unsafe { $vector(self.vector(), other.vector()) });
             }
-            self
+            self.zip_with(other, $scalar)
         }
-    )*};
-    ($($trait:ident $name:ident: $operation:expr),*) => {$(
-        impl $trait for Lanes {
-            type Output = Lanes;
-            lanewise!($name: $operation);
-        }
-    )*};
+    };
 }
 
-lanewise!(
-    Add add: u8::saturating_add,
-    Sub sub: u8::saturating_sub,
-    BitOr bitor: u8::bitor,
-    BitAnd bitand: u8::bitand
-);
+lanewise!(impl Add, add, _mm256_adds_epu8, u8::saturating_add);
+lanewise!(impl Sub, sub, _mm256_subs_epu8, u8::saturating_sub);
+lanewise!(impl BitOr, bitor, _mm256_or_si256, u8::bitor);
+lanewise!(impl BitAnd, bitand, _mm256_and_si256, u8::bitand);
 
-impl Lanes {
-    lanewise!(
-        min: u8::min,
-        max: u8::max,
-        unless: |a: u8, b: u8| a & !b,
-        equals: |a, b| if a == b { 0xff } else { 0 },
-        exceeds_signed: |a, b| if a as i8 > b as i8 { 0xff } else { 0 }
-    );
+#[cfg(target_arch = "x86_64")]
+impl<const AVX2: bool> Lanes<AVX2> {
+    #[inline(always)]
+    fn vector(self) -> __m256i {
+        // SAFETY: both types are any 32 bytes.
+        unsafe { mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn from_vector(vector: __m256i) -> Self {
+        // SAFETY: both types are any 32 bytes.
+        Lanes(unsafe { mem::transmute::<__m256i, [u8; LANES]>(vector) })
+    }
+}
+
+impl<const AVX2: bool> Lanes<AVX2> {
+    lanewise!(min, _mm256_min_epu8, u8::min);
+    lanewise!(max, _mm256_max_epu8, u8::max);
+    lanewise!(not_and, _mm256_andnot_si256, |a: u8, b: u8| !a & b);
+    lanewise!(equals, _mm256_cmpeq_epi8, |a, b| 0xff * u8::from(a == b));
+    lanewise!(exceeds_signed, _mm256_cmpgt_epi8, |a, b| 0xff * u8::from(a as i8 > b as i8));
+
+    /// Few x86-64 CPUs lack AVX2, and inlining the plain loops would add seconds to the build.
+    #[cfg_attr(target_arch = "x86_64", inline(never))]
+    fn zip_with(mut self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn unless(self, mask: Self) -> Self {
+        mask.not_and(self)
+    }
+
+    /// A bit for each lane that equals `byte`.
+    #[inline(always)]
+    fn lanes_with(self, byte: u8) -> u32 {
+        #[cfg(target_arch = "x86_64")]
+        if AVX2 {
+            // SAFETY: the CPU has AVX2.
+            return unsafe { _mm256_movemask_epi8(self.equals(all(byte)).vector()) } as u32;
+        }
+        self.0.iter().rfold(0, |set, &lane| set << 1 | u32::from(lane == byte))
+    }
 
     /// Sets lane `i` to lane `sources[i]` of `from`, unless `sources[i]` is 0xff.
     #[inline(always)]
-    fn gather<const AVX2: bool>(&mut self, from: &Lanes, sources: Lanes) {
+    fn gather(&mut self, from: &Self, sources: Self) {
         #[cfg(target_arch = "x86_64")]
         if AVX2 {
-            use std::arch::x86_64::*;
-            // SAFETY: `AVX2` is true only on a CPU that has it, and the types have the same size.
-            unsafe {
-                let [to, sources] = mem::transmute::<[Lanes; 2], [__m256i; 2]>([*self, sources]);
-                // The shuffle picks from 16 bytes, so it runs on each half, and bit 4 then chooses.
-                let halves = (from as *const Lanes).cast::<__m128i>();
-                let low = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(*halves), sources);
-                let high =
-                    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(*halves.add(1)), sources);
-                let picked = _mm256_blendv_epi8(low, high, _mm256_slli_epi16(sources, 3));
-                *self = mem::transmute::<__m256i, Lanes>(_mm256_blendv_epi8(picked, to, sources));
+            // The shuffle picks from 16 bytes, and gives 0 for 0xff, so each half takes a turn.
+            *self = *self & sources.equals(all(0xff));
+            let in_high = sources.exceeds_signed(all(15));
+            for (half, skipped) in [(0, in_high), (16, all(0xff).unless(in_high))] {
+                // SAFETY: the CPU has AVX2, and 16 bytes follow the start of each half.
+                let picked = unsafe {
+                    let half = _mm_loadu_si128(from.0[half..].as_ptr().cast());
+                    _mm256_shuffle_epi8(_mm256_set_m128i(half, half), (sources | skipped).vector())
+                };
+                *self = *self | Self::from_vector(picked);
             }
             return;
         }
@@ -223,13 +263,13 @@ impl Board {
 /// Up to 32 nodes. Whatever comes in twos is for the tour as numbered (side 0) and for its reverse
 /// (side 1), so that one rule serves both.
 #[derive(Clone)]
-struct Batch {
+struct Batch<const AVX2: bool> {
     /// Lower bounds on half of each square's number, rounded down; the colour gives the parity.
     /// The two sides' halves add up to `squares / 2`, so each is an upper bound for the other.
-    bounds: [[Lanes; 2]; SQUARES],
-    moves: [Lanes; MOVES],
+    bounds: [[Lanes<AVX2>; 2]; SQUARES],
+    moves: [Lanes<AVX2>; MOVES],
     /// The last square of the path that has grown from each end.
-    tips: [Lanes; 2],
+    tips: [Lanes<AVX2>; 2],
     /// For each square, a bit for each link that some node has not barred.
     live: [u8; SQUARES],
     /// Whether some node has yet to settle the square's number or moves.
@@ -247,30 +287,30 @@ struct Step {
 
 /// What a row or column allows, on one side.
 #[derive(Clone, Copy)]
-struct Line {
+struct Line<const AVX2: bool> {
     /// How far the least possible sum is below the right one.
-    slack: Lanes,
+    slack: Lanes<AVX2>,
     /// The greatest bound that was raised to keep the line's numbers apart.
-    crowded: Lanes,
+    crowded: Lanes<AVX2>,
 }
 
-/// One thread's search.
-struct Search<'a> {
+/// The search from one seed, and what the latest narrowing found out about each node.
+struct Search<'a, const AVX2: bool> {
     board: &'a Board,
     /// On each side, 1 for a square whose number is even: its half exceeds its predecessor's.
-    even: [[Lanes; 2]; SQUARES],
+    even: [[Lanes<AVX2>; 2]; SQUARES],
     /// The state that each square demands for its undecided moves.
-    verdicts: [Lanes; SQUARES],
-    columns: [[Line; 2]; MAX_SQUARES / 2],
+    verdicts: [Lanes<AVX2>; SQUARES],
+    columns: [[Line<AVX2>; 2]; MAX_SQUARES / 2],
     /// Not zero for a node that holds no tour.
-    failed: Lanes,
-    progress: Lanes,
+    failed: Lanes<AVX2>,
+    progress: Lanes<AVX2>,
     /// The slack of the tightest line.
-    slack: [Lanes; 2],
+    slack: [Lanes<AVX2>; 2],
     tours: Vec<Grid>,
 }
 
-impl<'a> Search<'a> {
+impl<'a, const AVX2: bool> Search<'a, AVX2> {
     fn new(board: &'a Board) -> Self {
         let zero = all(0);
         Search {
@@ -285,7 +325,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn root(&mut self, seed: &[u8]) -> Box<Batch> {
+    fn root(&mut self, seed: &[u8]) -> Box<Batch<AVX2>> {
         let (board, last) = (self.board, seed.len() as u8);
         let ends = [1, last].map(|end| seed.iter().position(|&n| n == end).expect("a seeded end"));
         let mut root = Box::new(Batch {
@@ -318,7 +358,7 @@ impl<'a> Search<'a> {
     /// A square needs two moves: one from its predecessor and one to its successor. The second
     /// sweep of a round runs backward, and also bars moves between intervals that are too far apart.
     #[inline(always)]
-    fn narrow_by_moves<const SECOND: bool>(&mut self, batch: &mut Batch) {
+    fn narrow_by_moves<const SECOND: bool>(&mut self, batch: &mut Batch<AVX2>) {
         let squares = self.board.squares.min(SQUARES);
         let half = all(squares as u8 / 2);
         let (mut progress, mut least_third) = (all(0), all(BARRED));
@@ -370,10 +410,10 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn line<const SPREAD: bool>(
         &mut self,
-        batch: &Batch,
+        batch: &Batch<AVX2>,
         [start, stride, length]: [usize; 3],
         side: usize,
-    ) -> Line {
+    ) -> Line<AVX2> {
         // A long line's sum overflows a byte, so this adds up how far each pair is from average.
         let average = all(self.board.squares as u8 / 2);
         let [mut above, mut below, mut crowded] = [all(0); 3];
@@ -412,7 +452,12 @@ impl<'a> Search<'a> {
 
     /// No square can exceed its share of a line's least sum by more than the line's slack.
     #[inline(always)]
-    fn narrow_by_sums<const SPREAD: bool>(&mut self, batch: &mut Batch, rows: usize, cols: usize) {
+    fn narrow_by_sums<const SPREAD: bool>(
+        &mut self,
+        batch: &mut Batch<AVX2>,
+        rows: usize,
+        cols: usize,
+    ) {
         let half = all((rows * cols / 2) as u8);
         let (mut progress, mut worst) = (self.progress, all(0));
         self.slack = [all(0xff); 2];
@@ -444,18 +489,18 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn narrow(&mut self, batch: &mut Batch, rows: usize, cols: usize) {
+    fn narrow(&mut self, batch: &mut Batch<AVX2>, rows: usize, cols: usize) {
         self.failed = all(0);
         self.verdicts[..rows * cols].fill(all(UNDECIDED));
         self.narrow_by_moves::<false>(batch);
-        self.narrow_by_sums::<true>(batch, rows, cols);
-        self.narrow_by_moves::<true>(batch);
         self.narrow_by_sums::<false>(batch, rows, cols);
+        self.narrow_by_moves::<true>(batch);
+        self.narrow_by_sums::<true>(batch, rows, cols);
     }
 
     /// Lets later sweeps skip the moves and squares that every surviving node is done with.
     #[inline(always)]
-    fn retire(&self, batch: &mut Batch) {
+    fn retire(&self, batch: &mut Batch<AVX2>) {
         let half = all(self.board.squares as u8 / 2);
         let failed = all(0xff).unless(self.failed.equals(all(0)));
         for square in 0..self.board.squares.min(SQUARES) {
@@ -466,14 +511,14 @@ impl<'a> Search<'a> {
             for slot in bits(batch.live[square].into()) {
                 let state = batch.moves[self.board.links[square][slot % 8].indices().1];
                 done = done.unless(state.equals(all(UNDECIDED)));
-                batch.live[square] ^= u8::from(state | failed == all(BARRED)) << slot;
+                batch.live[square] ^= u8::from((state | failed).lanes_with(BARRED) == !0) << slot;
             }
-            batch.active[square] = done | failed != all(0xff);
+            batch.active[square] = (done | failed).lanes_with(0xff) != !0;
         }
     }
 
     #[inline(always)]
-    fn take_step(&self, batch: &mut Batch, lane: usize, Step { side, number, link }: Step) {
+    fn take_step(&self, batch: &mut Batch<AVX2>, lane: usize, Step { side, number, link }: Step) {
         let (side, (square, id)) = (usize::from(side) % 2, link.indices());
         batch.moves[id].0[lane] = USED;
         batch.tips[side].0[lane] = link.neighbour;
@@ -484,7 +529,12 @@ impl<'a> Search<'a> {
     /// Moves a tip along used moves. Returns the tip, the next number, and a bit for each link to a
     /// square that can take it; or `None` if the path has reached the other end.
     #[inline(always)]
-    fn advance(&self, batch: &mut Batch, lane: usize, side: usize) -> Option<(usize, u8, u32)> {
+    fn advance(
+        &self,
+        batch: &mut Batch<AVX2>,
+        lane: usize,
+        side: usize,
+    ) -> Option<(usize, u8, u32)> {
         loop {
             let tip = usize::from(batch.tips[side].0[lane]) % SQUARES;
             let number = 2 * batch.bounds[tip][side].0[lane] + 2 - self.even[tip][side].0[0];
@@ -507,7 +557,12 @@ impl<'a> Search<'a> {
 
     /// Lists a node's children, at the end that has fewer moves and less slack.
     #[inline(always)]
-    fn branch(&mut self, batch: &mut Batch, lane: usize, children: &mut Vec<(u8, Option<Step>)>) {
+    fn branch(
+        &mut self,
+        batch: &mut Batch<AVX2>,
+        lane: usize,
+        children: &mut Vec<(u8, Option<Step>)>,
+    ) {
         if self.progress.0[lane] > SETTLED {
             return children.push((lane as u8, None));
         }
@@ -521,8 +576,9 @@ impl<'a> Search<'a> {
         if low.2 == 0 || high.2 == 0 {
             return;
         }
-        let cost =
-            |open: u32, slack: &Lanes| MOVE_WEIGHT * open.count_ones() + u32::from(slack.0[lane]);
+        let cost = |open: u32, slack: &Lanes<AVX2>| {
+            MOVE_WEIGHT * open.count_ones() + u32::from(slack.0[lane])
+        };
         let side = u8::from(cost(high.2, &self.slack[1]) < cost(low.2, &self.slack[0]));
         let (tip, number, open) = [low, high][usize::from(side)];
         let links = &self.board.links[tip];
@@ -537,25 +593,20 @@ impl<'a> Search<'a> {
 
     /// Copies each child's parent into a free lane of `to`, and takes the child's step there.
     #[inline(always)]
-    fn append<const AVX2: bool>(
-        &self,
-        to: &mut Batch,
-        from: &Batch,
-        children: &[(u8, Option<Step>)],
-    ) {
+    fn append(&self, to: &mut Batch<AVX2>, from: &Batch<AVX2>, children: &[(u8, Option<Step>)]) {
         let mut sources = all(0xff);
         for (source, child) in sources.0[to.len..].iter_mut().zip(children) {
             *source = child.0;
         }
         for (to, from) in to.bounds.iter_mut().zip(&from.bounds[..self.board.squares]) {
-            to[0].gather::<AVX2>(&from[0], sources);
-            to[1].gather::<AVX2>(&from[1], sources);
+            to[0].gather(&from[0], sources);
+            to[1].gather(&from[1], sources);
         }
         for (to, from) in to.moves.iter_mut().zip(&from.moves[..self.board.moves]) {
-            to.gather::<AVX2>(from, sources);
+            to.gather(from, sources);
         }
-        to.tips[0].gather::<AVX2>(&from.tips[0], sources);
-        to.tips[1].gather::<AVX2>(&from.tips[1], sources);
+        to.tips[0].gather(&from.tips[0], sources);
+        to.tips[1].gather(&from.tips[1], sources);
         if to.len == 0 {
             (to.live, to.active) = (from.live, from.active);
         }
@@ -573,10 +624,10 @@ impl<'a> Search<'a> {
 
     /// Searches depth first, a batch at a time.
     #[inline(always)]
-    fn run<const AVX2: bool>(&mut self, seed: &[u8]) {
+    fn run(&mut self, seed: &[u8]) {
         let mut filling = self.root(seed);
         let (mut full, mut spare, mut children) = (Vec::new(), Vec::new(), Vec::new());
-        let take = |filling: &mut Box<Batch>, spare: &mut Vec<Box<Batch>>| {
+        let take = |filling: &mut Box<Batch<AVX2>>, spare: &mut Vec<Box<Batch<AVX2>>>| {
             let mut empty = spare.pop().unwrap_or_else(|| filling.clone());
             empty.len = 0;
             mem::replace(filling, empty)
@@ -586,7 +637,7 @@ impl<'a> Search<'a> {
             match (self.board.rows, self.board.cols) {
                 _ if batch.len == 0 => return,
                 // Constant sizes let the compiler unroll the sums for the board that matters most.
-                (8, 8) => self.narrow(&mut batch, 8, 8),
+                (8, 8) if AVX2 => self.narrow(&mut batch, 8, 8),
                 (rows, cols) => self.narrow(&mut batch, rows, cols),
             }
             // Lanes past the end hold stale nodes.
@@ -594,15 +645,14 @@ impl<'a> Search<'a> {
             if round % 2 == 0 {
                 self.retire(&mut batch);
             }
-            let alive = (0..LANES).fold(0, |set, i| set | u32::from(self.failed.0[i] == 0) << i);
             children.clear();
-            for lane in bits(alive) {
+            for lane in bits(self.failed.lanes_with(0)) {
                 self.branch(&mut batch, lane % LANES, &mut children);
             }
             let mut rest = &children[..];
             while !rest.is_empty() {
                 let (now, later) = rest.split_at(rest.len().min(LANES - filling.len));
-                self.append::<AVX2>(&mut filling, &batch, now);
+                self.append(&mut filling, &batch, now);
                 if filling.len == LANES {
                     full.push(take(&mut filling, &mut spare));
                 }
@@ -611,22 +661,29 @@ impl<'a> Search<'a> {
             spare.push(batch);
         }
     }
+}
 
-    fn run_fastest(&mut self, seed: &[u8]) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("popcnt")
-        {
-            #[target_feature(enable = "avx2,bmi1,popcnt")]
-            unsafe fn run_avx2(search: &mut Search, seed: &[u8]) {
-                search.run::<true>(seed)
-            }
-            // SAFETY: the CPU has these features.
-            return unsafe { run_avx2(self, seed) };
+#[inline(always)]
+fn search<const AVX2: bool>(board: &Board, seed: &[u8]) -> Vec<Grid> {
+    let mut search = Search::<AVX2>::new(board);
+    search.run(seed);
+    search.tours
+}
+
+fn fastest_search(board: &Board, seed: &[u8]) -> Vec<Grid> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("popcnt")
+    {
+        #[target_feature(enable = "avx2,bmi1,popcnt")]
+        unsafe fn avx2_search(board: &Board, seed: &[u8]) -> Vec<Grid> {
+            search::<true>(board, seed)
         }
-        self.run::<false>(seed)
+        // SAFETY: the CPU has these features.
+        return unsafe { avx2_search(board, seed) };
     }
+    search::<false>(board, seed)
 }
 
 fn magic_tours(board: &Board, given: &[u8]) -> BTreeSet<Grid> {
@@ -646,12 +703,10 @@ fn magic_tours(board: &Board, given: &[u8]) -> BTreeSet<Grid> {
 
     let (seeds, tours) = (Mutex::new(seeds), Mutex::new(BTreeSet::new()));
     let work = || {
-        let mut search = Search::new(board);
         for seed in iter::from_fn(|| seeds.lock().unwrap().pop()) {
-            search.run_fastest(&seed);
-        }
-        for tour in search.tours {
-            tours.lock().unwrap().extend(symmetries.iter().map(|&s| board.image(&tour, s)));
+            for tour in fastest_search(board, &seed) {
+                tours.lock().unwrap().extend(symmetries.iter().map(|&s| board.image(&tour, s)));
+            }
         }
     };
     thread::scope(|scope| {
@@ -735,9 +790,7 @@ fn the_portable_code_finds_the_same_tours() {
     for (square, number) in squares.into_iter().zip((1..=8).chain(57..=64)) {
         seed[square] = number;
     }
-    let (mut portable, mut fastest) = (Search::new(&board), Search::new(&board));
-    portable.run::<false>(&seed);
-    fastest.run_fastest(&seed);
-    assert!(!portable.tours.is_empty());
-    assert_eq!(portable.tours, fastest.tours);
+    let portable = search::<false>(&board, &seed);
+    assert!(!portable.is_empty());
+    assert_eq!(portable, fastest_search(&board, &seed));
 }
