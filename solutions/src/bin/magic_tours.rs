@@ -32,7 +32,7 @@ const BARRED: u8 = 0xff;
 
 /// A node whose bounds have just risen by more than this is narrowed again before it branches.
 const SETTLED: u8 = 20;
-/// In choosing the end to extend, one more move weighs as much as this much more slack.
+/// How much slack a move is worth, in choosing the end to extend.
 const MOVE_WEIGHT: u32 = 2;
 
 /// Each square's number in reading order, or 0 for an empty square.
@@ -211,7 +211,7 @@ impl Board {
             && (0..self.cols).all(|col| is_average(col, self.cols, self.rows))
     }
 
-    /// Whether the number on `square` suits the others' colours, and is a move from the next ones.
+    /// Whether the number on `square` suits the others' colours, and is a move from number ± 1.
     fn fits(&self, grid: &[u8], square: usize, number: u8) -> bool {
         grid.iter().enumerate().filter(|(_, other)| **other != 0).all(|(at, &other)| {
             (other + self.colour(at)) % 2 == (number + self.colour(square)) % 2
@@ -225,9 +225,8 @@ impl Board {
         let number = |square| {
             let row = flip(1, square / self.cols, self.rows);
             let col = flip(2, square % self.cols, self.cols);
-            match grid
-                [if symmetry & 8 == 0 { row * self.cols + col } else { col * self.cols + row }]
-            {
+            let (row, col) = if symmetry & 8 == 0 { (row, col) } else { (col, row) };
+            match grid[row * self.cols + col] {
                 0 => 0,
                 number => flip(4, usize::from(number), self.squares + 2) as u8,
             }
@@ -277,6 +276,9 @@ struct Batch<const AVX2: bool> {
     len: usize,
 }
 
+/// A parent's lane, and the step to take from it; `None` narrows the same node again.
+type Child = (u8, Option<Step>);
+
 /// The tip on `side` takes `link` to the square that gets `number`, as counted from that side.
 #[derive(Clone, Copy)]
 struct Step {
@@ -304,6 +306,7 @@ struct Search<'a, const AVX2: bool> {
     columns: [[Line<AVX2>; 2]; MAX_SQUARES / 2],
     /// Not zero for a node that holds no tour.
     failed: Lanes<AVX2>,
+    /// How far the bounds rose in the second half of the round.
     progress: Lanes<AVX2>,
     /// The slack of the tightest line.
     slack: [Lanes<AVX2>; 2],
@@ -355,8 +358,9 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
         root
     }
 
-    /// A square needs two moves: one from its predecessor and one to its successor. The second
-    /// sweep of a round runs backward, and also bars moves between intervals that are too far apart.
+    /// A square has two moves, to the numbers just below and above its own. At best they are its
+    /// first two links in order of state and bound. The second sweep of a round runs backward, and
+    /// also bars moves between intervals that are too far apart.
     #[inline(always)]
     fn narrow_by_moves<const SECOND: bool>(&mut self, batch: &mut Batch<AVX2>) {
         let squares = self.board.squares.min(SQUARES);
@@ -393,6 +397,7 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
                 new[side] = old[side].max(a.min(b).max(a.max(b) - all(1)) + even[side]);
             }
             batch.bounds[square] = new;
+            // A square with two used moves bars the rest, and one with only two left uses both.
             let has_two = second[0].exceeds_signed(all(BARRED));
             self.verdicts[square] = has_two | all(UNDECIDED).unless(third.equals(all(BARRED)));
             least_third = least_third.min(third);
@@ -400,7 +405,7 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
                 progress = progress + (new[0] + new[1] - (old[0] + old[1]));
             }
         }
-        // Only a used move's key is not negative, and no square may have three used moves.
+        // Only a used move leaves the sign bit clear, and no square may have three of those.
         self.failed = self.failed | least_third.exceeds_signed(all(BARRED));
         self.progress = progress;
     }
@@ -557,12 +562,7 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
 
     /// Lists a node's children, at the end that has fewer moves and less slack.
     #[inline(always)]
-    fn branch(
-        &mut self,
-        batch: &mut Batch<AVX2>,
-        lane: usize,
-        children: &mut Vec<(u8, Option<Step>)>,
-    ) {
+    fn branch(&mut self, batch: &mut Batch<AVX2>, lane: usize, children: &mut Vec<Child>) {
         if self.progress.0[lane] > SETTLED {
             return children.push((lane as u8, None));
         }
@@ -593,7 +593,7 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
 
     /// Copies each child's parent into a free lane of `to`, and takes the child's step there.
     #[inline(always)]
-    fn append(&self, to: &mut Batch<AVX2>, from: &Batch<AVX2>, children: &[(u8, Option<Step>)]) {
+    fn append(&self, to: &mut Batch<AVX2>, from: &Batch<AVX2>, children: &[Child]) {
         let mut sources = all(0xff);
         for (source, child) in sources.0[to.len..].iter_mut().zip(children) {
             *source = child.0;
