@@ -84,6 +84,8 @@ def has_magic_diagonals(grid: Grid) -> bool:
 
 
 def check(result: Result) -> Result:
+    if not isinstance(result.ends, str) or not isinstance(result.cpu_seconds, int | float):
+        raise TypeError("ends must be a string, and cpu_seconds a number")
     for tour in map(tuple, result.tours):
         if not is_semi_magic_tour(tour) or name(tour) != result.ends:
             raise ValueError(f"this is no semi-magic tour of class {result.ends}: {tour}")
@@ -203,7 +205,9 @@ def main() -> int:
         save(args.state, results)
         binary = args.binary.resolve() if args.binary else build()
         for grid in remaining:
-            result = results[name(grid)] = solve(binary, grid)
+            result = solve(binary, grid)
+            # Another run, of the other kind of class, may have added to the file meanwhile.
+            results = load(args.state) | {result.ends: result}
             save(args.state, results)
             found = f"{len(result.tours)} grids in {result.cpu_seconds:.0f} CPU-seconds"
             print(f"{result.ends}: {found}", flush=True)

@@ -1,5 +1,6 @@
 """Each solution at its largest inputs, built as a judge builds it."""
 
+import resource
 import subprocess
 from pathlib import Path
 
@@ -88,6 +89,31 @@ def tours(track: Track) -> None:
     track.race("classify_tour", [classify])
 
 
+def magic_cpu_seconds(track: Track, title: str, numbers: list[int], count: int) -> float:
+    """Runs magic_tours once. It uses every core, so CPU time is the figure to compare."""
+    stdin = track.folder / "magic board"
+    stdin.write_text(" ".join(map(str, numbers)))
+    argv = [solution(track, "magic_tours")]
+    search = Contender(f"magic_tours {title}", argv, says="\n", stdin=stdin, bound_seconds=600)
+    track.helper("meter")
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    Track(track.folder, rounds=1).race("magic_tours, one run", [search])
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    # `says` would also find the count inside a grid.
+    printed = (track.folder / "log").read_text().split()[0]
+    if printed != str(count):
+        raise SystemExit(f"{search.name}: wanted {count} tours, got {printed}")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def magic(track: Track) -> None:
+    # OEIS A309271 has 16, and counts the four images of a grid as one.
+    magic_cpu_seconds(track, "4x18, empty", [4, 18] + [0] * 72, 4 * 16)
+    ends = [{11: 1, 17: 64}.get(square, 0) for square in range(64)]
+    seconds = magic_cpu_seconds(track, "8x8, 1 on d2 and 64 on b3", [8, 8, *ends], 5)
+    target("CPU-seconds for d2-b3", seconds, at_most=173)
+
+
 def large_counts(track: Track) -> None:
     published = [
         ("6 8 open", 24_964_893_804),
@@ -109,3 +135,5 @@ def large_counts(track: Track) -> None:
     Track(track.folder, rounds=1).race("count_tours, one run", [open_8x8])
     target("seconds for 8 8 open", open_8x8.seconds, at_most=180)
     target("MiB for 8 8 open", open_8x8.peak_mib, at_most=6144)
+
+    magic(track)

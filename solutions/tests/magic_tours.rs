@@ -8,8 +8,10 @@ mod generator;
 #[path = "../../testdata/magic_tours/reference.rs"]
 mod reference;
 
+use assert_cmd::Command;
 use common::{answer, assert_reports_closed_stdout, refusal};
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_magic_tours");
 
@@ -40,7 +42,11 @@ fn keeping(tour: &str, keep: impl Fn(usize) -> bool) -> String {
 
 /// The grids of the answer, checked for all but their completeness.
 fn tours(board: &str) -> Vec<Grid> {
-    let (given, printed) = (numbers(board), numbers(&answer(BINARY, board)));
+    // On a loaded machine, an empty 4×20 needs far longer than `answer` waits.
+    let mut command = Command::new(BINARY);
+    let run = command.write_stdin(board).timeout(Duration::from_secs(7200)).assert().success();
+    let printed = numbers(&String::from_utf8_lossy(&run.get_output().stdout));
+    let given = numbers(board);
     let (rows, cols, given) = (given[0], given[1], &given[2..]);
     let tours: Vec<Grid> = printed[1..].chunks(rows * cols).map(Vec::from).collect();
     assert_eq!(printed[0], tours.len());
@@ -114,9 +120,9 @@ fn short_boards_have_no_tour() {
 
 /// OEIS A309271 counts the four images of a grid as one.
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes of CPU"]
 fn published_counts() {
-    for (rows, cols, count) in [(6, 8, 0), (4, 14, 0), (16, 4, 0), (4, 18, 16)] {
+    for (rows, cols, count) in [(4, 14, 0), (16, 4, 0), (4, 18, 16), (4, 20, 88)] {
         assert_eq!(tours(&empty(rows, cols)).len(), 4 * count, "{rows}x{cols}");
     }
 }
