@@ -148,8 +148,19 @@ impl<'a> Cursor<'a> {
         self.behind().take_while(|&byte| byte != b'\n').all(is_space)
     }
 
-    pub fn rewind_spaces(&mut self) {
-        self.at -= self.behind().take_while(|&byte| is_space(byte)).count();
+    pub fn is_first_in_stream(&self) -> bool {
+        self.start == Position { line: 1, column: 1 } && self.behind().all(is_space)
+    }
+
+    pub fn is_at_line_start(&self) -> bool {
+        self.behind().find(|&byte| byte != b'\r').is_none_or(|byte| byte == b'\n')
+    }
+
+    /// Returns how far it went back.
+    pub fn rewind_spaces(&mut self) -> usize {
+        let count = self.behind().take_while(|&byte| is_space(byte)).count();
+        self.at -= count;
+        count
     }
 
     /// The whole token that began `behind` bytes ago, if it is shorter than the reach.

@@ -42,7 +42,7 @@ fn compare_within(
     let Some(shared) = first_difference(&mut expected, &mut actual, &rules)? else {
         return Ok(None);
     };
-    if rules.spacing != Spacing::Exact && shared == 0 {
+    if !rules.spacing.counts_padding() && shared == 0 {
         // A stream that ran out in the middle of the other's line is shown beside that line.
         if actual.peek()?.is_none() && !expected.is_first_on_line() {
             actual.rewind_spaces();
@@ -96,16 +96,53 @@ fn first_difference(
 /// Skips the white space on both sides, and says whether the rules allow it to differ so.
 #[inline]
 fn skip_gaps(expected: &mut Cursor, actual: &mut Cursor, spacing: Spacing) -> io::Result<bool> {
-    if spacing == Spacing::Exact {
-        return Ok(false);
-    }
-    if spacing == Spacing::Lines {
-        let is_blank = |byte| byte != b'\n' && is_space(byte);
-        if let (Some(left), Some(right)) = (expected.skip(is_blank)?, actual.skip(is_blank)?) {
-            return Ok((left == b'\n') == (right == b'\n'));
+    match spacing {
+        Spacing::Exact => return Ok(false),
+        Spacing::ExactLines => return skip_line_ends(expected, actual),
+        Spacing::Tokens => {}
+        Spacing::Trimmed if expected.is_first_in_stream() => {}
+        Spacing::Lines | Spacing::Trimmed => {
+            if let (Some(left), Some(right)) = (expected.skip(is_blank)?, actual.skip(is_blank)?) {
+                let is_inner = left != b'\n' && right != b'\n';
+                if spacing == Spacing::Trimmed && is_inner && !expected.is_first_on_line() {
+                    rewind_to_different_blank(expected, actual);
+                    return Ok(false);
+                }
+                return Ok((left == b'\n') == (right == b'\n'));
+            }
         }
     }
     Ok(expected.skip(is_space)?.is_some() == actual.skip(is_space)?.is_some())
+}
+
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    byte != b'\n' && is_space(byte)
+}
+
+#[cold]
+fn rewind_to_different_blank(expected: &mut Cursor, actual: &mut Cursor) {
+    let lengths = [expected.rewind_spaces(), actual.rewind_spaces()];
+    let common = common_prefix(&expected.ahead()[..lengths[0]], &actual.ahead()[..lengths[1]]);
+    expected.advance(common);
+    actual.advance(common);
+}
+
+/// Says whether both sides end a line here, with CRLF, LF or the end of the stream.
+#[cold]
+fn skip_line_ends(expected: &mut Cursor, actual: &mut Cursor) -> io::Result<bool> {
+    let is_line_open = !expected.is_at_line_start();
+    let is_return = |byte| byte == b'\r';
+    let is_last = |side: &mut Cursor| {
+        side.advance(1);
+        side.peek().map(|next| next.is_none())
+    };
+    match (expected.skip(is_return)?, actual.skip(is_return)?) {
+        (Some(b'\n'), Some(b'\n')) => Ok(true),
+        (Some(b'\n'), None) if is_line_open => is_last(expected),
+        (None, Some(b'\n')) if is_line_open => is_last(actual),
+        _ => Ok(false),
+    }
 }
 
 /// Skips the two tokens, which began `shared` bytes ago, if they are numbers within the tolerance.

@@ -9,7 +9,23 @@ pub enum Spacing {
     Tokens,
     /// Line breaks must agree too, except at the end.
     Lines,
+    /// So must the white space between a line's tokens. Blank lines at the start are free.
+    Trimmed,
+    /// All white space must agree, except CR before a line feed and the last line feed.
+    ExactLines,
     Exact,
+}
+
+impl Spacing {
+    /// Whether one space can be a difference.
+    pub fn counts_blanks(self) -> bool {
+        !matches!(self, Self::Tokens | Self::Lines)
+    }
+
+    /// Whether white space can be a difference even at the end of a line or of the text.
+    pub fn counts_padding(self) -> bool {
+        matches!(self, Self::ExactLines | Self::Exact)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,6 +86,8 @@ impl Rules {
             match flag {
                 "case_sensitive" => rules.ignore_case = false,
                 "space_change_sensitive" => rules.spacing = Spacing::Exact,
+                // Kattis lacks this flag. cargo-compete's decimals need it.
+                "line_break_sensitive" => rules.spacing = Spacing::Lines,
                 "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
                     let epsilon = flags.next().and_then(|value| parse_number(value.as_bytes()));
                     let epsilon = epsilon.filter(|&epsilon| epsilon >= 0.0).with_context(|| {

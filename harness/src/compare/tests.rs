@@ -33,12 +33,20 @@ fn plain(expected: &[u8], actual: &[u8], rules: Rules) -> bool {
         outline.dedup_by(|a, b| (*a, *b) == (0, 0));
         outline
     }
+    fn outlines(text: &str, trim: fn(&str) -> &str) -> Vec<Vec<u8>> {
+        text.lines().map(|line| outline(trim(line).as_bytes())).collect()
+    }
+    let texts = [expected, actual].map(|bytes| str::from_utf8(bytes).unwrap());
     let (left, right) = (tokens(expected), tokens(actual));
     let same_shape = match rules.spacing {
         Spacing::Tokens => left.len() == right.len(),
         Spacing::Lines => {
             lines(expected).iter().map(Vec::len).eq(lines(actual).iter().map(Vec::len))
         }
+        Spacing::Trimmed => {
+            outlines(texts[0].trim(), str::trim) == outlines(texts[1].trim(), str::trim)
+        }
+        Spacing::ExactLines => outlines(texts[0], |line| line) == outlines(texts[1], |line| line),
         Spacing::Exact => outline(expected) == outline(actual),
     };
     same_shape && left.iter().zip(right).all(|(left, right)| rules.accepts_token(left, right))
@@ -67,8 +75,10 @@ fn similar_texts(rng: &mut Rng, tokens: usize) -> (Vec<u8>, Vec<u8>) {
 
 fn random_rules(rng: &mut Rng) -> Rules {
     let kattis = Rules::kattis(&["float_tolerance".into(), "1e-3".into()]).unwrap().tolerance;
+    let spacings =
+        [Spacing::Tokens, Spacing::Lines, Spacing::Trimmed, Spacing::ExactLines, Spacing::Exact];
     Rules {
-        spacing: [Spacing::Tokens, Spacing::Lines, Spacing::Exact][rng.usize(..3)],
+        spacing: spacings[rng.usize(..spacings.len())],
         ignore_case: rng.bool(),
         tolerance: [None, kattis, Some(Tolerance::absolute_or_relative(1e-3))][rng.usize(..3)],
     }

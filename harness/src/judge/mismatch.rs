@@ -29,7 +29,7 @@ pub fn compare(case: &Case, output: &mut dyn Read, rules: &PerCase<Rules>) -> Re
 
 fn first_difference(mismatch: &Mismatch) -> String {
     let Mismatch { expected, actual, rules } = mismatch;
-    let is_exact = rules.spacing == Spacing::Exact;
+    let is_exact = rules.spacing.counts_blanks();
     let points_at_token = !is_exact && actual.at - actual.token.start <= QUOTED;
     let place = actual.position_of(if points_at_token { actual.token.start } else { actual.at });
     format!(
@@ -69,7 +69,7 @@ fn found(side: &Window, is_exact: bool) -> String {
 fn near_miss(mismatch: &Mismatch) -> Option<String> {
     let (expected, actual) = (mismatch.expected.token_bytes(), mismatch.actual.token_bytes());
     if expected.is_empty() || actual.is_empty() {
-        let is_strict = matches!(mismatch.rules.spacing, Spacing::Lines | Spacing::Exact);
+        let is_strict = mismatch.rules.spacing != Spacing::Tokens;
         let next = |side: &Window| {
             side.bytes[side.at..]
                 .trim_ascii_start()

@@ -102,8 +102,8 @@ impl Settings {
         if self.package.is_some() {
             weaker = weaker.without_judging_keys();
         }
-        // `exact` and `kattis` are complete rules for comparing, so they inherit no leniency.
-        if matches!(self.compare, Some(Compare::Exact | Compare::Kattis)) {
+        // The other modes are complete rules for comparing, so they inherit no leniency.
+        if !matches!(self.compare, None | Some(Compare::Tokens | Compare::Lines)) {
             (weaker.ignore_case, weaker.tolerance) = (None, None);
         }
         self.or(weaker)

@@ -21,11 +21,13 @@ impl PackageFormat {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Compare {
     #[default]
     Tokens,
     Lines,
+    Trimmed,
+    ExactLines,
     Exact,
     Kattis,
 }

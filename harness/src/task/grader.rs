@@ -173,6 +173,8 @@ pub(super) fn rules(settings: &Settings, flags: &[String]) -> Result<Rules> {
     let base = match settings.compare.unwrap_or_default() {
         Compare::Tokens => spaced(Spacing::Tokens),
         Compare::Lines => spaced(Spacing::Lines),
+        Compare::Trimmed => spaced(Spacing::Trimmed),
+        Compare::ExactLines => spaced(Spacing::ExactLines),
         Compare::Exact => spaced(Spacing::Exact),
         Compare::Kattis => Rules::kattis(flags)?,
     };

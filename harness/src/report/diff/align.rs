@@ -55,7 +55,7 @@ impl<'a> Side<'a> {
             lines.pop();
         }
         let is_padding = |line: &mut Line| {
-            is_whole && rules.spacing != Spacing::Exact && tokens(line.text).next().is_none()
+            is_whole && !rules.spacing.counts_padding() && tokens(line.text).next().is_none()
         };
         while lines.pop_if(is_padding).is_some() {}
         let focus = Focus {
@@ -74,6 +74,10 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+fn without_line_end(text: &[u8]) -> &[u8] {
+    text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text)
+}
+
 /// Where two lines first differ under the rules, on each side.
 pub fn difference(lines: [&[u8]; 2], rules: &Rules) -> Option<[Focus; 2]> {
     let mut sides = lines.map(tokens);
@@ -84,7 +88,13 @@ pub fn difference(lines: [&[u8]; 2], rules: &Rules) -> Option<[Focus; 2]> {
             [0, 1].map(|side| next[side].as_ref().map_or(lines[side].len(), |token| token.start));
         let gaps = [0, 1].map(|side| &lines[side][ends[side]..starts[side]]);
         let shared = |[a, b]: [&[u8]; 2]| a.iter().zip(b).take_while(|(a, b)| a == b).count();
-        if rules.spacing == Spacing::Exact && gaps[0] != gaps[1] {
+        let gaps_differ = match rules.spacing {
+            Spacing::Tokens | Spacing::Lines => false,
+            Spacing::Trimmed => ends != [0, 0] && !next.contains(&None) && gaps[0] != gaps[1],
+            Spacing::ExactLines => without_line_end(gaps[0]) != without_line_end(gaps[1]),
+            Spacing::Exact => gaps[0] != gaps[1],
+        };
+        if gaps_differ {
             return Some(ends.map(|end| end + shared(gaps)).map(|at| Focus { at, token: at..at }));
         }
         if next == [None, None] {

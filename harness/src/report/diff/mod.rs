@@ -108,7 +108,13 @@ mod tests {
             if let Some(rows) = diff(
                 &expected,
                 &actual,
-                [Spacing::Tokens, Spacing::Lines, Spacing::Exact][round % 3],
+                [
+                    Spacing::Tokens,
+                    Spacing::Lines,
+                    Spacing::Trimmed,
+                    Spacing::ExactLines,
+                    Spacing::Exact,
+                ][round % 5],
             ) {
                 assert!(
                     rows.iter().any(|row| row.starts_with(['-', '+'])),

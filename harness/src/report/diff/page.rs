@@ -17,7 +17,7 @@ impl Page<'_> {
     /// The parts of a line before, in and after the focus, cut to fit.
     fn excerpt(&self, line: Line, focus: Option<&Focus>) -> [String; 3] {
         let is_exact = self.rules.spacing == Spacing::Exact;
-        let text = if is_exact {
+        let text = if self.rules.spacing.counts_padding() {
             line.text.strip_suffix(b"\n").unwrap_or(line.text)
         } else {
             line.text.trim_ascii_end()
