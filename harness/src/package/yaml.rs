@@ -3,6 +3,8 @@
 use crate::text::{encoding, escape_control, suggestion};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
+use yaml_rust2::parser::{Event, MarkedEventReceiver, Parser};
+use yaml_rust2::scanner::{Marker, TScalarStyle};
 use yaml_rust2::{Yaml, YamlLoader};
 
 pub fn load(path: &Path) -> Result<Yaml> {
@@ -17,6 +19,26 @@ pub fn load_with(path: &Path, edit: impl Fn(&str) -> String) -> Result<Yaml> {
     let yaml = documents.pop().unwrap_or(Yaml::Null);
     ensure!(is_map(&yaml), "it must hold lines of `key: value`");
     Ok(yaml)
+}
+
+/// Every value but a null stays the text that was typed, so that `007` does not become 7.
+pub fn load_texts(path: &Path) -> Result<Yaml> {
+    struct Quoting(YamlLoader);
+    impl MarkedEventReceiver for Quoting {
+        fn on_event(&mut self, mut event: Event, place: Marker) {
+            if let Event::Scalar(text, style, ..) = &mut event
+                && !Yaml::from_str(text).is_null()
+            {
+                *style = TScalarStyle::DoubleQuoted;
+            }
+            self.0.on_event(event, place);
+        }
+    }
+    // A loader that is fed events keeps its errors to itself.
+    load(path)?;
+    let mut quoting = Quoting(YamlLoader::default());
+    Parser::new_from_str(&encoding::read_to_string(path)?).load(&mut quoting, true)?;
+    Ok(quoting.0.documents().iter().find(|yaml| is_set(yaml)).cloned().unwrap_or(Yaml::Null))
 }
 
 pub fn is_set(value: &Yaml) -> bool {
