@@ -68,7 +68,12 @@ impl Finished {
     fn ran_out_of_heap(&self) -> bool {
         const REPORTS: [&str; 2] =
             ["java.lang.OutOfMemoryError: Java heap space", "JavaScript heap out of memory"];
-        self.exit.status != Status::Code(0) && REPORTS.iter().any(|words| self.has_said(words))
+        // Java exits with 0 when a thread other than `main` dies, after `Exception in thread "x"`.
+        const IN_THREAD: &str = "\" java.lang.OutOfMemoryError: Java heap space";
+        match self.exit.status {
+            Status::Code(0) => self.has_said(IN_THREAD),
+            _ => REPORTS.iter().any(|words| self.has_said(words)),
+        }
     }
 
     fn has_said(&self, words: &str) -> bool {
