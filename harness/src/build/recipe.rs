@@ -179,10 +179,12 @@ impl Recipe {
                 }),
             );
         }
-        self.resolve(
-            Program { files, ..Program::new(self.run.iter().filter_map(|word| word.fill(output))) },
-            "run",
-        )
+        // As in a shell, the command may start with variables.
+        let variables: Vec<_> = self.run.iter().map_while(Word::variable).collect();
+        let argv = self.run[variables.len()..].iter().filter_map(|word| word.fill(output));
+        let mut program = self.resolve(Program { files, ..Program::new(argv) }, "run")?;
+        program.env.extend(variables);
+        Ok(program)
     }
 
     fn resolve(&self, mut program: Program, verb: &str) -> Result<Program> {

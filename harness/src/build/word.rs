@@ -57,6 +57,14 @@ impl Word {
         }
     }
 
+    /// The two sides of `NAME=value`.
+    pub fn variable(&self) -> Option<(OsString, OsString)> {
+        let text = self.fixed_text()?;
+        let (name, value) = text.split_once('=')?;
+        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        (is_name && !name.is_empty()).then(|| (name.into(), value.into()))
+    }
+
     /// The text of a word that is the same in every build, and is no source.
     pub fn fixed_text(&self) -> Option<String> {
         let Self::Text(pieces) = self else { return None };
