@@ -111,7 +111,10 @@ impl Folder {
         let mut others = match (has_own_cases, is_top) {
             (true, _) => top(),
             (_, true) => {
-                folder.discover_cases(path, Files { readable: top(), unreadable: Vec::new() })
+                // Among sources lie their builds, under names such as `b.out` and `1`.
+                let mut readable: Vec<PathBuf> = top();
+                readable.retain(|file| !(is_executable(file) && is_machine_code(file)));
+                folder.discover_cases(path, Files { readable, unreadable: Vec::new() })
             }
             _ => folder.discover_cases(path, cases::walk(path, is_hidden)),
         };
@@ -287,8 +290,12 @@ fn is_same_or_inside(path: &Path, outer: &Path) -> bool {
 
 /// A compiler's `a.out` is no expected file.
 fn is_compiler_output(path: &Path) -> bool {
+    path.ends_with("a.out") && is_machine_code(path)
+}
+
+fn is_machine_code(path: &Path) -> bool {
     let mut magic = [0; 4];
-    path.ends_with("a.out")
+    path.is_file()
         && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
         && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }
