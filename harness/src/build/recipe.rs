@@ -45,7 +45,7 @@ pub fn flags(language: &Language, target: &Target) -> Vec<String> {
     let optional = [
         (target.debug, &language.debug_flags),
         (target.for_debugger, &language.debugger_flags),
-        (target.copy_of.is_some(), &language.judge_flags),
+        (target.copy_of.is_some() && !language.mentions("{judge_flags}"), &language.judge_flags),
     ];
     let chosen = optional.into_iter().filter(|(is_on, _)| *is_on).flat_map(|(_, flags)| flags);
     language.flags.iter().chain(chosen).cloned().collect()
@@ -72,15 +72,15 @@ impl Recipe {
             .as_ref()
             .filter(|_| target.library.is_some())
             .unwrap_or(&language.run);
-        let mentions = |name| language.build.iter().chain(run).any(|word| word.contains(name));
-        let classes = if mentions("{class_source}") || mentions("{main_class}") {
+        let classes = if language.mentions("{class_source}") || language.mentions("{main_class}") {
             Classes::read(&sources)?
         } else {
             Classes::default()
         };
-        let [edition, heap, stack] =
-            [target.edition.0.into(), heap(target.memory).0 >> 20, stack(target.stack).0 >> 10]
-                .map(|number| number.to_string());
+        let [edition, stack] =
+            [target.edition.0.into(), stack(target.stack).0 >> 10].map(|number| number.to_string());
+        let [memory, heap, start_heap] =
+            heap_sizes(target.memory).map(|size| (size.0 >> 20).to_string());
 
         let expand = |words: &[String], paths: &[&Path]| -> Vec<Word> {
             let values = [
@@ -88,7 +88,9 @@ impl Recipe {
                 ("{source_dir}", source_dir.as_os_str()),
                 ("{edition}", edition.as_ref()),
                 ("{main_class}", classes.main.as_ref()),
+                ("{memory_mib}", memory.as_ref()),
                 ("{heap_mib}", heap.as_ref()),
+                ("{start_heap_mib}", start_heap.as_ref()),
                 ("{stack_kib}", stack.as_ref()),
             ];
             let in_build = |(_, name): &(PathBuf, PathBuf)| {
@@ -96,6 +98,8 @@ impl Recipe {
             };
             let expand_one = |word: &String| match word.as_str() {
                 "{flags}" => flags.iter().map(|flag| Word::parse(flag, &values)).collect(),
+                "{judge_flags}" if target.copy_of.is_none() => Vec::new(),
+                "{judge_flags}" => language.judge_flags.iter().map(Word::literal).collect(),
                 "{headers}" => vec![Word::Headers],
                 "{source}" => paths.iter().map(|&path| Word::Source(path.into())).collect(),
                 "{class_source}" => classes.files.iter().map(in_build).collect(),
@@ -245,10 +249,13 @@ fn search_paths(language: &Language, target: &Target) -> Result<Vec<(OsString, O
     )])
 }
 
-/// A collected heap may fill up with garbage, so it has to leave room for its runtime.
-fn heap(memory: Bytes) -> Bytes {
+/// The limit, a heap that leaves room for its runtime even when full of garbage, and one that leaves
+/// room for a deep stack too. No runtime starts with less than a few MiB.
+fn heap_sizes(limit: Bytes) -> [Bytes; 3] {
     const RUNTIME: Bytes = Bytes::mib(56);
-    Bytes(memory.0.saturating_sub(RUNTIME.0).max(memory.0 / 2)).max(Bytes::mib(4))
+    let heap = Bytes(limit.0.saturating_sub(RUNTIME.0).max(limit.0 / 3));
+    let start = heap.min(Bytes(limit.0 / 8 * 5)).min(Bytes::mib(1024));
+    [limit, heap, start].map(|size| size.max(Bytes::mib(4)))
 }
 
 /// A runtime has to notice an overflow before the system does, and Java takes at most 1 GiB.

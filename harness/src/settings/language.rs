@@ -6,17 +6,20 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 14] = [
     "{source}",
     "{source_dir}",
     "{binary}",
     "{dir}",
     "{flags}",
+    "{judge_flags}",
     "{headers}",
     "{edition}",
     "{class_source}",
     "{main_class}",
+    "{memory_mib}",
     "{heap_mib}",
+    "{start_heap_mib}",
     "{stack_kib}",
 ];
 
@@ -42,6 +45,7 @@ pub struct LanguageKeys {
     build: Option<Words>,
     run: Option<Words>,
     solution_run: Option<Words>,
+    heap_flags: Option<Words>,
     flags: Option<Words>,
     debug_flags: Option<Words>,
     debugger_flags: Option<Words>,
@@ -59,10 +63,25 @@ pub struct LanguageKeys {
 }
 
 impl LanguageKeys {
-    /// A whole definition takes nothing from a built-in language that has only spare extensions.
-    pub(super) fn replaces(&self, built_in: &Self) -> bool {
+    /// The built-in keys that still apply under this table. What depends on a built-in command or
+    /// list does not apply to one that replaces it.
+    fn inherited(&self, mut built_in: Self) -> Self {
+        let heap_flags =
+            built_in.heap_flags.take().filter(|flags| match (&self.run, &built_in.run) {
+                (Some(own), Some(usual)) => {
+                    own.0.first() == usual.0.first() && !own.has_any_like(flags)
+                }
+                _ => true,
+            });
+        // A whole definition owes nothing more to a language that has only spare extensions.
         let is_whole = self.extensions.is_some() && (self.build.is_some() || self.run.is_some());
-        is_whole && built_in.extensions.is_none()
+        if is_whole && built_in.extensions.is_none() {
+            built_in = Self::default();
+        }
+        built_in.spare_extensions.take_if(|_| self.extensions.is_some());
+        built_in.solution_run.take_if(|_| self.run.is_some());
+        built_in.self_contained.take_if(|_| self.build.is_some());
+        Self { heap_flags, ..built_in }
     }
 }
 
@@ -70,6 +89,14 @@ impl LanguageKeys {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
 struct Words(Vec<String>);
+
+impl Words {
+    /// Whether a word starts as one of the flags does, as `-Xmx1g` and `-Xms1g` do.
+    fn has_any_like(&self, flags: &Self) -> bool {
+        let mut starts = flags.0.iter().filter_map(|flag| flag.get(..3));
+        starts.any(|start| self.0.iter().any(|word| word.starts_with(start)))
+    }
+}
 
 impl TryFrom<String> for Words {
     type Error = String;
@@ -149,14 +176,8 @@ impl Language {
             list.iter().map(|extension| extension.trim_start_matches('.').into()).collect()
         };
         let built_in_template = TEMPLATES.iter().find(|(language, _)| *language == name);
-        // What depends on a built-in command or list does not apply to one that replaces it.
-        let spare_extensions = undotted(list(
-            own.spare_extensions,
-            built_in.spare_extensions.filter(|_| own.extensions.is_none()),
-        ));
-        let solution_run = own.solution_run.or(built_in.solution_run.filter(|_| own.run.is_none()));
-        let self_contained =
-            own.self_contained.or(built_in.self_contained.filter(|_| own.build.is_none()));
+        let built_in = own.inherited(built_in);
+        let spare_extensions = undotted(list(own.spare_extensions, built_in.spare_extensions));
         let mut language = Self {
             extensions: [
                 undotted(list(own.extensions, built_in.extensions)),
@@ -166,7 +187,7 @@ impl Language {
             spare_extensions,
             compiles_folder: own.compiles_folder.or(built_in.compiles_folder).unwrap_or(false),
             package_code: own.package_code.or(built_in.package_code).unwrap_or(name.clone()),
-            solution_run: solution_run.map(|words| words.0),
+            solution_run: own.solution_run.or(built_in.solution_run).map(|words| words.0),
             debugger_flags: words(own.debugger_flags, built_in.debugger_flags),
             large_headers: list(own.large_headers, built_in.large_headers),
             library_variable: own.library_variable.or(built_in.library_variable),
@@ -176,7 +197,7 @@ impl Language {
             debug_flags: words(own.debug_flags, built_in.debug_flags),
             judge_flags: words(own.judge_flags, built_in.judge_flags),
             version_flag: words(own.version_flag, built_in.version_flag),
-            self_contained: self_contained.unwrap_or(false),
+            self_contained: own.self_contained.or(built_in.self_contained).unwrap_or(false),
             header_extensions: undotted(list(own.header_extensions, built_in.header_extensions)),
             import_keywords: list(own.import_keywords, built_in.import_keywords),
             uses_rustc: own.uses_rustc.or(built_in.uses_rustc).unwrap_or(false),
@@ -195,6 +216,8 @@ impl Language {
             ensure!(!language.build.is_empty(), "it needs a `build` or a `run` command");
             language.run.push("{binary}".into());
         }
+        let after = language.run.iter().position(|word| !word.contains('=')).unwrap_or(0) + 1;
+        language.run.splice(after..after, words(own.heap_flags, built_in.heap_flags));
         Ok(language)
     }
 
@@ -206,6 +229,12 @@ impl Language {
     /// Whether the file is in this language by a spare extension only.
     pub fn is_spare(&self, file: &Path) -> bool {
         !self.claims(&file.extension().unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn mentions(&self, placeholder: &str) -> bool {
+        let mut words =
+            self.build.iter().chain(&self.run).chain(self.solution_run.iter().flatten());
+        words.any(|word| word.contains(placeholder))
     }
 
     pub fn has_headers(&self) -> bool {

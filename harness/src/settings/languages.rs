@@ -47,10 +47,7 @@ impl Languages {
         let mut languages = Self(Vec::new());
         for (name, keys) in own {
             let place = format!("harness.toml, [languages.{name}]");
-            let defaults = built_in
-                .remove(&name)
-                .filter(|built_in| !keys.replaces(built_in))
-                .unwrap_or_default();
+            let defaults = built_in.remove(&name).unwrap_or_default();
             let language = Language::new(name, keys, defaults, root).context(place.clone())?;
             for extension in language.extensions.iter().filter(|own| language.claims(own)) {
                 if let Some(other) = languages.0.iter().find(|other| other.claims(extension)) {

@@ -1,0 +1,168 @@
+//! The languages whose runtimes size their own heap and stack: Java, Kotlin, JavaScript, Go and PyPy.
+
+use crate::support::Lab;
+use predicates::str::contains;
+
+/// Each program reads two numbers. It recurses as deep as the first, and then allocates 800 MiB, of
+/// which it keeps as many as the second says.
+const JAVA: &str = "import java.util.Scanner;
+public class Any {
+    static int down(int n) { return n == 0 ? 1 : Math.min(down(n - 1), n); }
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int one = down(in.nextInt());
+        int[][] live = new int[in.nextInt()][];
+        for (int i = 0; i < 800; i++) live[i % live.length] = new int[1 << 18];
+        System.out.println(one + live[0][0]);
+    }
+}";
+const KOTLIN: &str = "fun down(n: Int): Int = if (n == 0) 1 else minOf(down(n - 1), n)
+fun main() {
+    val (depth, kept) = readln().split(' ').map(String::toInt)
+    val one = down(depth)
+    val live = arrayOfNulls<IntArray>(kept)
+    for (i in 0 until 800) live[i % kept] = IntArray(1 shl 18)
+    println(one + live[0]!![0])
+}";
+const JAVASCRIPT: &str = "const down = (n) => (n == 0 ? 1 : Math.min(down(n - 1), n));
+const [depth, kept] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);
+const live = [];
+for (let i = 0; i < 800; i++) live[i % kept] = new Array(1 << 17).fill(i);
+console.log(String(down(depth)));";
+const GO: &str = r#"package main
+import ("bytes"; "fmt")
+func down(n int) int { if n == 0 { return 1 }; return min(down(n-1), n) }
+func main() {
+    var depth, kept int
+    fmt.Scan(&depth, &kept)
+    live := make([][]byte, kept)
+    for i := 0; i < 800; i++ { live[i%kept] = bytes.Repeat([]byte{1}, 1<<20) }
+    fmt.Println(down(depth) * int(live[0][0]))
+}"#;
+const PYPY: &str = "import sys
+sys.setrecursionlimit(10**6)
+def down(n): return 1 if n == 0 else min(down(n - 1), n)
+depth, kept = map(int, input().split())
+live = [None] * kept
+for i in range(800): live[i % kept] = [i] * (1 << 17)
+print(down(depth))";
+
+/// Time is not under test here, and a runtime's threads add up.
+fn workspace(settings: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("harness.toml", format!("time_limit = 60\n{settings}"));
+    lab.case("testdata/p/1", "1\n", "1\n");
+    lab
+}
+
+fn assert_template_and_limits(language: &str, extension: &str, source: &str, passing: [&str; 2]) {
+    let lab = workspace("");
+    lab.run(&format!("new p --language {language}")).success();
+    lab.run("check p").success();
+    lab.write(&format!("solutions/p.{extension}"), source);
+    for (name, input) in ["1", "2", "3"].iter().zip(passing.iter().chain(&["1 300"])) {
+        lab.case(&format!("testdata/p/{name}"), input, "1\n");
+    }
+    lab.json("p").assert("AC AC MLE");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_follows_the_limits() {
+    assert_template_and_limits("java", "java", JAVA, ["1000000 1", "200000 21"]);
+}
+
+#[test]
+#[ignore = "needs kotlinc"]
+fn kotlin_follows_the_limits() {
+    assert_template_and_limits("kotlin", "kt", KOTLIN, ["1000000 1", "200000 21"]);
+}
+
+#[test]
+#[ignore = "needs node"]
+fn javascript_follows_the_limits() {
+    assert_template_and_limits("javascript", "js", JAVASCRIPT, ["500000 1", "1 21"]);
+}
+
+#[test]
+#[ignore = "needs go"]
+fn go_follows_the_limits() {
+    assert_template_and_limits("go", "go", GO, ["1000000 1", "1 150"]);
+}
+
+#[test]
+#[ignore = "needs pypy3"]
+fn pypy_follows_the_limits() {
+    assert_template_and_limits("pypy", "pypy", PYPY, ["100000 1", "1 21"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_takes_any_class_and_names_the_users_file() {
+    let lab = workspace("");
+    let main = |body: &str| format!("public static void main(String[] args) {{ {body} }}");
+    let write = |source: String| lab.write("solutions/p.java", source);
+    let large_array = "System.out.println(new int[200 << 18].length / (200 << 18));";
+    write(format!("package a.b; class Helper {{}} class Solver {{ {} }}", main(large_array)));
+    lab.json("p").assert("AC");
+
+    let in_thread = "new Thread(() -> System.out.println(new int[300 << 18].length)).start();";
+    write(format!("public class Main {{ {} }}", main(in_thread))).json("p").assert("MLE");
+    write("public class Main { int x = \"\"; }".into());
+    lab.json("p").assert_problems("CE").says("solutions/p.java:1: error");
+
+    let on_judge = "System.out.println(System.getProperty(\"ONLINE_JUDGE\") == null ? 0 : 1);";
+    write(format!("class Main {{ {} }}", main(on_judge))).json("p").assert("WA");
+    lab.run("check p").success();
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_java_table_of_ones_own_works_and_garbage_passes_under_it() {
+    for flags in ["-Xss256m", "-XX:+UseParallelGC -Xmx100m"] {
+        let lab = workspace(&format!(
+            "[languages.java]\nextensions = ['java']\nbuild = 'javac -d {{dir}} {{source}}'\n\
+             run = 'java {flags} -cp {{dir}} Main'\nself_contained = true\n"
+        ));
+        lab.write("solutions/p.java", JAVA.replace("public class Any", "class Main"));
+        lab.case("testdata/p/1", "1 21", "1\n").json("p").assert("AC");
+    }
+}
+
+#[test]
+#[ignore = "needs go"]
+fn a_changed_go_package_is_built_again() {
+    let lab = workspace("");
+    lab.write("go.mod", "module mine\n");
+    lab.write(
+        "solutions/p.go",
+        "package main\nimport (\"fmt\"; \"mine/lib\")\nfunc main() { fmt.Println(lib.N) }",
+    );
+    lab.write("lib/lib.go", "package lib\nconst N = 1").json("p").assert("AC");
+    lab.run("check p").code(1);
+    lab.write("lib/lib.go", "package lib\nconst N = 2").json("p").assert("WA");
+}
+
+#[test]
+fn a_missing_tool_is_named() {
+    for (extension, tool) in
+        [("java", "javac"), ("kt", "kotlinc"), ("js", "node"), ("go", "go"), ("pypy", "pypy3")]
+    {
+        let lab = workspace("");
+        let run =
+            lab.write(&format!("solutions/p.{extension}"), "").command("").env("PATH", "").assert();
+        run.code(2).stdout(contains(format!("`{tool}` is needed")));
+    }
+}
+
+#[test]
+fn a_run_command_gets_variables_and_sizes_by_the_limit() {
+    let lab = workspace(
+        "[languages.shell]\nextensions = ['sh']\n\
+         run = 'HEAP={heap_mib} sh {source} {memory_mib} {start_heap_mib} {judge_flags}'\n\
+         judge_flags = 'judged'",
+    );
+    lab.write("solutions/p.sh", "echo $HEAP $*").case("testdata/p/1", "", "200 256 160");
+    lab.json("p").assert("AC");
+    lab.case("testdata/p/1", "", "72 128 72 judged").run("check p --memory-limit 128").success();
+}
