@@ -58,6 +58,11 @@ fn every_layout_is_paired() {
         ("input.txt", "output.txt", "input"),
         ("01", "01.a", "01"),
         ("big", "big.a", "big"),
+        ("in1.txt", "ans1.txt", "in1"),
+        ("in1.txt", "out1.txt", "in1"),
+        ("in_1.txt", "out_1.txt", "in_1"),
+        ("A_input0.txt", "A_output0.txt", "A_input0"),
+        ("x_input.txt", "x_output.txt", "x_input"),
     ] {
         let lab = Lab::new();
         lab.write(&format!("cases/{input}"), "5\n").write(&format!("cases/{expected}"), "5\n");
@@ -85,6 +90,8 @@ fn stray_and_hidden_files_are_ignored() {
         "notes.txt",
         "input_format.txt",
         "output.txt",
+        "in.txt",
+        "my_input.txt",
         "libx.a",
         "2.in~",
         ".2.in",

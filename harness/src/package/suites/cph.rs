@@ -3,7 +3,7 @@
 use crate::cache_folder::newest_first;
 use crate::package::reading::{Reading, bounded};
 use crate::settings::{Compare, Settings};
-use crate::text::escape_control;
+use crate::text::{encoding, escape_control};
 use anyhow::Result;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,20 @@ struct Prob {
     time_limit: Option<f64>,
     tests: Vec<Test>,
     custom_checker_path: Option<String>,
+    src_path: Option<PathBuf>,
+    #[serde(default)]
+    input: Stream,
+    #[serde(default)]
+    output: Stream,
+}
+
+/// What the judge uses for the input or the output, as the problem's page said.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    file_name: Option<String>,
+    /// The input file is any whose name matches.
+    pattern: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -33,7 +47,7 @@ pub fn is_own(text: &str) -> bool {
 }
 
 /// cph names the file `.cph/.SOURCE_HASH.prob`. The hash is of the source's path, which may have
-/// moved since, so the newest file for that name is taken.
+/// moved since. The file that names today's path is taken, or else the newest.
 pub fn file_for(source: &Path) -> Option<PathBuf> {
     let start = format!(".{}_", source.file_name()?.to_str()?);
     let is_its = |file: &PathBuf| {
@@ -42,7 +56,15 @@ pub fn file_for(source: &Path) -> Option<PathBuf> {
             .and_then(|name| name.to_str()?.strip_prefix(&start)?.strip_suffix(".prob"));
         hash.is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
     };
-    newest_first(&source.with_file_name(".cph")).ok()?.into_iter().find(is_its)
+    let mut files = newest_first(&source.with_file_name(".cph")).ok()?;
+    files.retain(is_its);
+    let real = source.canonicalize().ok();
+    files.into_iter().min_by_key(|file| source_of(file) != real)
+}
+
+fn source_of(file: &Path) -> Option<PathBuf> {
+    let prob: Prob = serde_json::from_str(&encoding::read_to_string(file).ok()?).ok()?;
+    prob.src_path?.canonicalize().ok()
 }
 
 pub fn read(_: &Path, text: &str) -> Result<Reading> {
@@ -56,8 +78,11 @@ pub fn read(_: &Path, text: &str) -> Result<Reading> {
         time_limit: bounded("timeLimit", given(prob.time_limit).map(|ms| ms / 1000.0))?,
         memory_limit: bounded("memoryLimit", given(prob.memory_limit))?,
         interactive: prob.interactive.filter(|&is_interactive| is_interactive),
-        compare: checker.is_none().then_some(Compare::Lines),
+        compare: checker.is_none().then_some(Compare::Trimmed),
         needs_checker: checker.is_some().then_some(true),
+        input_file: prob.input.file_name,
+        // With a pattern, as in Hacker Cup, no judge runs the solution.
+        output_file: prob.output.file_name.filter(|_| prob.input.pattern.is_none()),
         ..Settings::default()
     };
     let note = |path: String| {
@@ -67,8 +92,7 @@ pub fn read(_: &Path, text: &str) -> Result<Reading> {
         )
     };
     let texts = prob.tests.into_iter().zip(1..).map(|(test, number): (_, u32)| {
-        // cph trims both outputs, so blank lines at the start do not count either.
-        (format!("sample/{number}"), test.input, Some(test.output.trim_start().into()))
+        (format!("sample/{number}"), test.input, Some(test.output))
     });
     let cases = super::cases_from(&texts.collect::<Vec<_>>())?;
     Ok(Reading {

@@ -36,8 +36,10 @@ pub fn is_suite(file: &Path) -> bool {
 }
 
 pub fn read(file: &Path) -> Result<Reading> {
-    let (format, text) =
-        open(file).with_context(|| format!("{} holds no cases", display_path(file)))?;
+    let (format, text) = open(file).with_context(|| {
+        let file = display_path(file);
+        format!("{file} is neither cph's JSON nor cargo-compete's `type: Batch`; mend or remove it")
+    })?;
     (format.read)(file, &text).with_context(|| display_path(file))
 }
 
@@ -52,7 +54,7 @@ pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
 
 /// The suite that one of the tools keeps for this source.
 pub fn of_source(source: &Path) -> Option<PathBuf> {
-    cph::file_for(source).or_else(|| cargo_compete::file_for(source)).filter(|file| is_suite(file))
+    cph::file_for(source).or_else(|| cargo_compete::file_for(source))
 }
 
 /// A case's name, input and expected output.
