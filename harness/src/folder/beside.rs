@@ -1,17 +1,21 @@
 //! Finds the cases of a source file that lies outside any problem.
 
 use super::{Folder, Role};
-use crate::cases::visible_entries;
+use crate::cases::{self, relative, visible_entries};
 use crate::model::Case;
+use crate::names::is_hidden;
 use crate::package::{self, suites};
-use crate::settings::Languages;
+use crate::settings::{Languages, Settings};
 use crate::text::{display_path, listed};
 use anyhow::Result;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// Sources with these words in their names serve a solution, and own no cases.
-const HELPERS: [&str; 8] =
-    ["gen", "brute", "naive", "slow", "stress", "check", "template", "debug"];
+/// A source with such a name, as in `gen.py` or `a_brute.cpp`, serves a solution and owns no cases.
+const HELPERS: [&str; 9] =
+    ["gen", "brute", "bruteforce", "naive", "slow", "stress", "check", "template", "debug"];
+/// A case whose name starts with one of these words is named after no problem.
+const PLAIN_WORDS: [&str; 8] = ["", "i", "in", "input", "sample", "example", "test", "case"];
 
 pub struct Beside {
     /// Where the cases are, and where new ones go.
@@ -26,86 +30,150 @@ pub struct Beside {
 /// Takes the first that exists: the cases named after the source, a folder of tests, or the other
 /// cases beside it.
 pub fn read(source: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<Beside> {
-    let (home, own) = (source.parent().unwrap_or(source), stem(source));
+    let home = source.parent().unwrap_or(source);
     let whole = |path: &Path, origin| -> Result<_> {
         let folder = Folder::read(path, languages, in_use)?;
         Ok(Beside { path: path.into(), folder, origin, stress_prefix: "stress/".into() })
     };
-    if package::is_package(home) {
-        return whole(home, "the package that it lies in".into());
+    // A package's own solutions lie as deep as `submissions/accepted/`.
+    if let Some(root) = home.ancestors().take(3).find(|folder| package::is_package(folder)) {
+        return whole(root, "the package that it lies in".into());
     }
-    let mut sources = visible_entries(home)?;
-    sources.retain(|file| languages.of(file).is_some() && file.is_file());
-    sources.push(source.into());
     let suite = suites::of_source(source);
     let mut folder = Folder::read_top(home, suite.as_deref(), languages, in_use)?;
-    let owner = |case: &Case| match case.input.parent() == Some(home) {
-        true => sources
-            .iter()
-            .map(|source| stem(source))
-            .filter(|stem| is_named_after(case, stem))
-            .max_by_key(String::len),
-        false => Some(own.clone()),
-    };
-    let owners: Vec<_> = folder.cases.iter().map(owner).collect();
-    let named_prefix = format!("{}-stress-", source.file_stem().unwrap_or_default().display());
-    let beside = |folder, origin, stress_prefix| {
-        Ok(Beside { path: home.into(), folder, origin, stress_prefix })
-    };
-    let keep = |folder: &mut Folder, wanted: Option<&String>| {
-        let mut owners = owners.iter();
-        folder.cases.retain(|_| owners.next().is_some_and(|owner| owner.as_ref() == wanted));
-    };
+    let others = other_sources(source, languages)?;
+    let Shares { own, unowned, scratch, rivals } =
+        Shares::of(source, &others, std::mem::take(&mut folder.cases));
+    folder.notes.extend(shared_grader_note(source, &others, &folder.settings));
+    let tests = ["test", "tests"].map(|name| home.join(name)).into_iter().find(|path| {
+        path.is_dir() && !cases::pair(path, cases::walk(path, is_hidden)).cases.is_empty()
+    });
+    let plain = unowned.iter().filter(|case| rivals.is_empty() && has_plain_name(case));
+    let mut passed_over: Vec<_> = plain.map(|case| relative(home, &case.input)).collect();
 
-    if suite.is_some() || owners.contains(&Some(own.clone())) {
-        keep(&mut folder, Some(&own));
-        let has_pairs = folder.cases.iter().any(|case| case.input.parent() == Some(home));
-        let parts: Vec<_> = suite
-            .map(display_path)
-            .into_iter()
-            .chain(has_pairs.then(|| "the files named after it".into()))
-            .collect();
-        return beside(folder, listed(&parts), named_prefix);
-    }
-    for tests in ["test", "tests"].map(|name| home.join(name)).iter().filter(|path| path.is_dir()) {
-        let mut found = whole(tests, format!("{}/", display_path(tests)))?;
-        if !found.folder.cases.is_empty() {
-            // A checker or a problem.toml beside the source applies to these cases too.
-            found.folder.settings = found.folder.settings.over(&folder.settings);
-            return Ok(found);
-        }
-    }
-    keep(&mut folder, None);
-    let could_own = |other: &&PathBuf| {
-        let name = stem(other);
-        let is_helper = HELPERS
-            .into_iter()
-            .chain(Role::ALL.map(Role::name))
-            .any(|word| name.starts_with(word) || name.ends_with(word));
-        name != own && !is_helper && !owners.contains(&Some(name))
-    };
-    let rivals: Vec<_> = sources.iter().filter(could_own).map(display_path).collect();
-    if !folder.cases.is_empty() && rivals.is_empty() {
-        return beside(folder, "the files beside it".into(), "stress-".into());
-    }
     let name = source.file_stem().unwrap_or_default().display();
-    let advice = match std::mem::take(&mut folder.cases).is_empty() {
-        true => format!("add {name}1.in and {name}1.out beside it, or a folder tests/"),
-        false => format!(
-            "those beside it may be for {}; name them after it, as {name}1.in, or pass -d {}",
-            listed(&rivals),
-            display_path(home)
-        ),
+    let mut stress_prefix = format!("{name}-stress-");
+    let (cases, origin) = if suite.is_some() || !own.is_empty() {
+        passed_over.extend(tests.map(|tests| relative(home, &tests) + "/"));
+        let has_pairs = own.iter().any(|case| case.input.parent() == Some(home));
+        let pairs = has_pairs.then(|| "the files named after it".into());
+        let origin = listed(&suite.map(display_path).into_iter().chain(pairs).collect::<Vec<_>>());
+        folder.notes.extend(passed_over_note(&passed_over, &origin));
+        let origin = if own.is_empty() { format!("{origin} lists none") } else { origin };
+        (own, origin)
+    } else if let Some(tests) = tests {
+        let mut found = whole(&tests, format!("{}/", display_path(&tests)))?;
+        // A checker or a problem.toml beside the source applies to these cases too.
+        found.folder.settings = found.folder.settings.over(&folder.settings);
+        found.folder.notes.extend(folder.notes);
+        found.folder.notes.extend(passed_over_note(&passed_over, &found.origin));
+        return Ok(found);
+    } else if !unowned.is_empty() && rivals.is_empty() {
+        stress_prefix = "stress-".into();
+        (unowned, "the files beside it".into())
+    } else if !unowned.is_empty() {
+        let (rivals, home) = (listed(&rivals), display_path(home));
+        let advice = format!("name them after it, as {name}1.in, or pass -d {home}");
+        (Vec::new(), format!("those beside it may be for {rivals}; {advice}"))
+    } else if !scratch.is_empty() {
+        (scratch, "the files beside it".into())
+    } else {
+        (Vec::new(), format!("add {name}1.in and {name}1.out beside it, or a folder tests/"))
     };
-    beside(folder, advice, named_prefix)
+    Ok(Beside { path: home.into(), folder: Folder { cases, ..folder }, origin, stress_prefix })
 }
 
-fn stem(source: &Path) -> String {
-    source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+/// The cases at the top of a source's folder, but for those named after another source.
+#[derive(Default)]
+struct Shares {
+    /// Named after the source, or from another tool's file for it.
+    own: Vec<Case>,
+    unowned: Vec<Case>,
+    /// Inputs such as a lone `input.txt`, which count only if nothing else does.
+    scratch: Vec<Case>,
+    /// The other sources that no case is named after.
+    rivals: Vec<String>,
 }
 
-/// `a1.in` is named after `a.cpp`, and `ab.in` is not.
-fn is_named_after(case: &Case, stem: &str) -> bool {
-    let file = case.input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    file.strip_prefix(stem).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+impl Shares {
+    fn of(source: &Path, others: &[PathBuf], cases: Vec<Case>) -> Self {
+        let own = stem(source);
+        let stems = others.iter().map(|other| stem(other)).chain([own.clone()]);
+        let mut has_cases: HashMap<_, _> = stems.map(|stem| (stem, false)).collect();
+        let mut shares = Self::default();
+        for case in cases {
+            if case.input.parent() != source.parent() {
+                shares.own.push(case);
+                continue;
+            }
+            let file = case.input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let owner = namesakes(&file).find(|stem| has_cases.contains_key(*stem));
+            let is_orphan = case == cases::orphan(case.name.clone(), &case.input);
+            let is_half = is_orphan || case.expected.is_none() && case.error.is_none();
+            let is_scratch_name =
+                [owner.unwrap_or("input"), "output", "a"].contains(&stem(&case.input).as_str());
+            let other = owner.filter(|stem| *stem != own);
+            match (other, owner) {
+                _ if is_half && is_scratch_name => {
+                    shares.scratch.extend((!is_orphan && other.is_none()).then_some(case));
+                }
+                (Some(other), _) => drop(has_cases.insert(other.into(), true)),
+                (None, Some(_)) => shares.own.push(case),
+                (None, None) => shares.unowned.push(case),
+            }
+        }
+        let rivals = others.iter().filter(|other| !has_cases[&stem(other)]);
+        Self { rivals: rivals.map(display_path).collect(), ..shares }
+    }
+}
+
+/// The sources beside this one that may be for other problems.
+fn other_sources(source: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
+    let helpers: HashSet<_> = HELPERS.into_iter().chain(Role::ALL.map(Role::name)).collect();
+    let is_helper = |stem: &str| {
+        let words: Vec<_> = words(stem).filter(|word| !word.is_empty()).collect();
+        words.len() <= 2 && words.iter().any(|word| helpers.contains(word))
+    };
+    let mut files = visible_entries(source.parent().unwrap_or(source))?;
+    files.retain(|file| {
+        let is_source = languages.of(file).is_some() && file.is_file();
+        is_source && stem(file) != stem(source) && !is_helper(&stem(file))
+    });
+    Ok(files)
+}
+
+fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|character: char| !character.is_alphabetic())
+}
+
+/// The stems that a file may be named after, longest first: `a1` and `a` for `a1.in`, but not `a`
+/// for `ab.in`.
+fn namesakes(file: &str) -> impl Iterator<Item = &str> {
+    let ends = file.char_indices().rev().filter(|(_, character)| !character.is_alphabetic());
+    ends.map(|(end, _)| &file[..end]).chain([file])
+}
+
+fn has_plain_name(case: &Case) -> bool {
+    words(&case.name.to_lowercase()).next().is_some_and(|word| PLAIN_WORDS.contains(&word))
+}
+
+fn passed_over_note(names: &[String], origin: &str) -> Option<String> {
+    let note =
+        || format!("not judged: {}, since its cases are {origin}; -d names others", listed(names));
+    (!names.is_empty()).then(note)
+}
+
+/// A checker that is meant for a neighbour's problem could pass a wrong answer.
+fn shared_grader_note(source: &Path, others: &[PathBuf], settings: &Settings) -> Option<String> {
+    let grader = settings.checkers().iter().chain(&settings.interactor).next()?;
+    let [grader, other] =
+        [grader, others.first()?].map(|file| relative(source.parent().unwrap_or(source), file));
+    Some(format!(
+        "{grader} judges every source in its folder, {other} too; \
+         if it is for one of them, move it and name it with --checker or --interactor"
+    ))
 }

@@ -38,7 +38,9 @@ impl Kept {
     }
 
     pub fn shelf(&self, problem: &Problem) -> Shelf<'_> {
-        let name = format!("{}-{:.8}", file_name(&problem.name), name_for(&problem.identity));
+        let own = problem.identity.first().and_then(|path| path.file_name()).unwrap_or_default();
+        let name =
+            format!("{}-{:.8}", readable(&own.to_string_lossy()), name_for(&problem.identity));
         let folder = Path::new(FOLDER).join(name);
         let entries =
             self.cache.iter().flat_map(|cache| fs::read_dir(cache.join(&folder))).flatten();
@@ -107,10 +109,10 @@ fn file_name(text: &str) -> String {
     if text.len() <= 60 && text.chars().all(is_plain) && !text.starts_with('-') {
         return text.replace('/', ".");
     }
-    let readable: String = text
-        .chars()
-        .take(60)
-        .map(|character| if character.is_ascii_alphanumeric() { character } else { '_' })
-        .collect();
-    format!("{readable}+{:.8}", name_for(&text))
+    format!("{}+{:.8}", readable(text), name_for(&text))
+}
+
+fn readable(text: &str) -> String {
+    let plain = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
+    text.chars().take(60).map(plain).collect()
 }

@@ -42,12 +42,11 @@ impl Workspace {
     /// The workspace at `root`, or else the nearest one upward. There may be none.
     pub fn find(root: Option<&Path>) -> Result<Self> {
         let current = std::env::current_dir().context("cannot read the current folder")?;
-        let is_root = |folder: &&Path| folder.join(TESTDATA).is_dir();
         let found = match root {
-            None => current.ancestors().find(is_root).map(Path::to_path_buf),
+            None => nearest_root(&current).map(Path::to_path_buf),
             Some(root) => {
                 ensure!(
-                    is_root(&root),
+                    is_root(root),
                     "{} has no {TESTDATA}/ folder; run `harness init` there to make a workspace",
                     display_path(root)
                 );
@@ -67,6 +66,16 @@ impl Workspace {
             if exists { find_problems(&root, &folders, &languages)? } else { Default::default() };
         let notes = unused_files(&root, files);
         Ok(Self { root, exists, defaults, languages, problems, others, notes })
+    }
+
+    /// The root of the workspace that holds this file among its solutions or cases, unless it is
+    /// the one that [`Self::find`] takes anyway.
+    pub fn root_elsewhere(file: &Path) -> Option<PathBuf> {
+        let real = file.canonicalize().ok().filter(|real| real.is_file())?;
+        let root = nearest_root(&real)?;
+        let is_inside = [SOLUTIONS, TESTDATA].iter().any(|part| real.starts_with(root.join(part)));
+        let current = std::env::current_dir().ok()?;
+        (is_inside && nearest_root(&current) != Some(root)).then(|| root.into())
     }
 
     pub fn require(root: Option<&Path>) -> Result<Self> {
@@ -142,8 +151,11 @@ impl Workspace {
 
     /// The problem whose folder holds the current one.
     pub fn problem_here(&self) -> Option<&str> {
-        let current = std::env::current_dir().ok()?;
-        let name = current.strip_prefix(self.root.join(TESTDATA)).ok()?.iter().next()?.to_str()?;
+        self.problem_holding(&std::env::current_dir().ok()?)
+    }
+
+    fn problem_holding(&self, path: &Path) -> Option<&str> {
+        let name = path.strip_prefix(self.root.join(TESTDATA)).ok()?.iter().next()?.to_str()?;
         Some(self.problems.get_key_value(name)?.0)
     }
 
@@ -166,6 +178,14 @@ impl Workspace {
     pub fn solutions_manifest(&self) -> PathBuf {
         self.root.join(SOLUTIONS).join("Cargo.toml")
     }
+}
+
+fn is_root(folder: &Path) -> bool {
+    folder.join(TESTDATA).is_dir()
+}
+
+fn nearest_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| is_root(folder))
 }
 
 /// Each problem's solutions, and the files among them that are none.

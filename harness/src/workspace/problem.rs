@@ -6,7 +6,7 @@ use crate::model::Case;
 use crate::package::Generation;
 use crate::settings::Settings;
 use crate::task::{self, Task};
-use crate::text::escape_lines;
+use crate::text::{display_path, escape_lines};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -58,8 +58,8 @@ pub struct Place {
 #[derive(Clone, PartialEq)]
 pub struct Problem {
     pub name: String,
-    /// Tells the problem from others of its name, from one run to the next.
-    pub identity: PathBuf,
+    /// Its own path and the one from `-d`, which are the same from whichever folder it is judged.
+    pub identity: Vec<PathBuf>,
     pub place: Place,
     pub cases: Vec<Case>,
     pub notes: Vec<String>,
@@ -97,9 +97,9 @@ impl Workspace {
     pub fn problem(&self, subject: &Subject, overrides: &Overrides) -> Problem {
         let own_path = match subject {
             Subject::Problem(name) => self.folder_of(name),
-            Subject::File(path) => path.clone(),
+            Subject::File(path) => path.canonicalize().unwrap_or(path.clone()),
         };
-        let identity = overrides.named_directory.clone().unwrap_or(own_path);
+        let identity = [own_path].into_iter().chain(overrides.named_directory.clone()).collect();
         resolve(subject.name(), identity, self.layer(Some(subject), overrides))
     }
 
@@ -107,7 +107,7 @@ impl Workspace {
     pub fn loose_problem(&self, name: &str, overrides: &Overrides) -> Problem {
         resolve(
             name.into(),
-            overrides.named_directory.clone().unwrap_or_default(),
+            Vec::from_iter(overrides.named_directory.clone()),
             self.layer(None, overrides),
         )
     }
@@ -165,8 +165,9 @@ impl Workspace {
         }
         if let Some(source) = source.filter(|_| paths.is_empty()) {
             in_use.extend([self.root.join(SETTINGS_FILE), source.with_file_name(PROBLEM_FILE)]);
-            let beside::Beside { path, folder, origin, stress_prefix } =
+            let beside::Beside { path, mut folder, origin, stress_prefix } =
                 beside::read(source, &self.languages, &in_use)?;
+            folder.notes.extend(self.unread_defaults_note(source));
             return Ok((Place { folder: path, origin: Some(origin), stress_prefix }, vec![folder]));
         }
         let folder = paths.last().cloned().unwrap_or_default();
@@ -175,6 +176,15 @@ impl Workspace {
             .map(|path| self.read_folder(path, in_use.clone()))
             .collect::<Result<_>>()?;
         Ok((Place { folder, origin: None, stress_prefix: "stress/".into() }, folders))
+    }
+
+    /// A note for a `harness.toml` that is nearer to a lone source than the one in use.
+    fn unread_defaults_note(&self, source: &Path) -> Option<String> {
+        let real = source.canonicalize().ok()?;
+        let home = real.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file())?;
+        let file = display_path(home.join(SETTINGS_FILE));
+        let note = format!("{file} is not read; run the command there, or `harness init` there");
+        (home != self.root).then_some(note)
     }
 
     /// The last folder's cases, with the flags over each folder's settings over the defaults.
@@ -225,7 +235,7 @@ impl Workspace {
     }
 }
 
-fn resolve(name: String, identity: PathBuf, description: Result<Description>) -> Problem {
+fn resolve(name: String, identity: Vec<PathBuf>, description: Result<Description>) -> Problem {
     let (task, Description { place, cases, notes, generation, .. }) = match description {
         Ok(description) => (description.task(), description),
         Err(error) => (Err(error), Description::default()),

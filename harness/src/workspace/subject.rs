@@ -55,10 +55,13 @@ impl Workspace {
         }))
     }
 
-    /// The problem that has this file among its solutions.
+    /// The problem that has this file among its solutions, or in its folder.
     pub(super) fn owner_of(&self, file: &Path) -> Option<&str> {
-        let (name, _) = self.problems.get_key_value(&*file.file_stem()?.to_string_lossy())?;
         let real = file.canonicalize().ok();
+        if let Some(name) = real.as_deref().and_then(|real| self.problem_holding(real)) {
+            return Some(name);
+        }
+        let (name, _) = self.problems.get_key_value(&*file.file_stem()?.to_string_lossy())?;
         let mut namesakes = self.solutions_of(name).iter().chain(self.other_files(name));
         namesakes.any(|own| own.canonicalize().ok() == real).then_some(name)
     }
@@ -92,19 +95,20 @@ impl Workspace {
         Ok(names.into_iter().map(|name| Subject::Problem(name.into())).chain(files).collect())
     }
 
-    /// The solution that was saved last. With no workspace, it is a source in the current folder.
+    /// The solution that was saved last. If the workspace has none, it is a source in the current folder.
     pub fn saved_last(&self) -> Result<Subject> {
         let mut sources = Vec::new();
         for (name, files) in &self.problems {
             sources.extend(files.iter().map(|file| (file.clone(), Subject::Problem(name.clone()))));
         }
-        if !self.exists {
-            let is_helper =
+        if sources.is_empty() {
+            let is_jury =
                 |file: &Path| Role::ALL.iter().any(|role| role.is_named_by(file, &self.languages));
-            let mut files = visible_entries(&self.root)?;
-            files.retain(|file| {
-                self.languages.of(file).is_some() && file.is_file() && !is_helper(file)
-            });
+            let is_source = |file: &Path| {
+                self.languages.of(file).is_some() || self.languages.not_set_up(file).is_some()
+            };
+            let mut files = visible_entries(&std::env::current_dir()?)?;
+            files.retain(|file| is_source(file) && file.is_file() && !is_jury(file));
             sources.extend(files.into_iter().map(|file| (file.clone(), Subject::File(file))));
         }
         let last = sources
@@ -114,7 +118,9 @@ impl Workspace {
             true => "the workspace has no solutions; make one with `harness new NAME`",
             false => "--last found no workspace, and no source file in the current folder",
         };
-        Ok(last.context(advice)?.1)
+        let (file, subject) = last.context(advice)?;
+        self.languages.ensure_runnable(&file)?;
+        Ok(subject)
     }
 
     /// The source to build.

@@ -1,5 +1,6 @@
 //! `--watch`.
 
+use crate::lone_files::folder;
 use crate::support::{Lab, is_alive};
 
 const IDLE: &str = "watching for changes";
@@ -52,4 +53,54 @@ fn an_included_file_is_watched() {
     harness.until("1 CE in 1 problem");
     lab.write("solutions/src/bin/later", "1");
     harness.until("1 AC in 1 problem");
+}
+
+#[test]
+fn among_many_problems_every_kind_of_change_is_noticed() {
+    let lab = Lab::with_shell();
+    for index in 0..30 {
+        lab.write(&format!("solutions/p{index}.sh"), "cat");
+        lab.case(&format!("testdata/p{index}/1"), "1\n", "1\n");
+    }
+    let harness = lab.start("--watch");
+    assert!(harness.until(IDLE).contains("30 AC in 30 problems"));
+    lab.write("solutions/p3.sh", "echo 2");
+    harness.until("WA  p3 ");
+    lab.case("testdata/p4/deep/er/2", "1\n", "2\n");
+    harness.until("WA  p4 deep/er/2");
+    lab.write("testdata/p5/checker.sh", "exit 1");
+    harness.until("WA  p5 ");
+    lab.case("testdata/new/1", "", "").write("solutions/new.sh", "cat");
+    harness.until("AC  new ");
+}
+
+#[test]
+fn a_lone_file_and_its_cases_are_watched() {
+    let lab = folder();
+    let harness = lab.start("a.sh --watch");
+    assert!(harness.until(IDLE).contains("NO_CASES"));
+    lab.case("tests/1", "1\n", "2\n");
+    harness.until("1 WA in 1 problem");
+    lab.write(".cph/.a.sh_00.prob", r#"{"tests": [{"input": "1", "output": "1"}]}"#);
+    harness.until("1 AC in 1 problem");
+}
+
+#[test]
+#[ignore = "needs util-linux's script, for a terminal"]
+fn in_a_terminal_enter_judges_again_on_a_clear_screen_and_q_quits() {
+    let lab = folder();
+    lab.case("a1", "1\n", "1\n");
+    let after = |rounds: u32| {
+        format!(
+            "until [ \"$(grep -c 'q quits' \"$TMPDIR/screen\")\" = {rounds} ]; do sleep 0.1; done"
+        )
+    };
+    let keys = format!("{}; printf '\\r'; {}; printf q", after(1), after(2));
+    let terminal =
+        "XDG_CACHE_HOME=$TMPDIR script -qefc '\"$HARNESS\" a.sh --watch' \"$TMPDIR/screen\"";
+    let run = lab.shell(&format!("({keys}) | {terminal}")).success();
+    let screen = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
+    let reports: Vec<_> =
+        screen.split("\x1b[2J").map(|page| page.matches("1 AC").count()).collect();
+    assert_eq!(reports, [0, 1, 1], "{screen}");
 }
