@@ -19,6 +19,8 @@ use std::path::PathBuf;
 pub struct Invocation {
     pub command: Command,
     pub root: Option<PathBuf>,
+    /// The first problem or file that the command names.
+    pub subject: Option<String>,
 }
 
 pub fn parse() -> Result<Invocation, clap::Error> {
@@ -39,7 +41,9 @@ pub fn parse() -> Result<Invocation, clap::Error> {
         }
     }
     let Cli { command, root, test } = Cli::from_arg_matches(&matches)?;
-    Ok(Invocation { command: command.unwrap_or(Command::Test(Box::new(test))), root })
+    let own = matches.subcommand().map_or(&matches, |(_, own)| own);
+    let subject = ["problems", "name"].iter().find_map(|id| own.try_get_one(id).ok()?.cloned());
+    Ok(Invocation { command: command.unwrap_or(Command::Test(Box::new(test))), root, subject })
 }
 
 /// A flag and its value as they would be typed, or nothing if it has no value.

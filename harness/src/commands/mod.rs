@@ -26,7 +26,8 @@ use clap::CommandFactory;
 use std::path::Path;
 use test::Test;
 
-pub fn run(Invocation { command, root }: Invocation) -> Result<Outcome> {
+pub fn run(Invocation { command, root, subject }: Invocation) -> Result<Outcome> {
+    let root = root.or_else(|| Workspace::root_elsewhere(subject?.as_ref()));
     let root = root.as_deref();
     let workspace = || Workspace::require(root);
     let done = |()| Outcome::Success;
