@@ -107,7 +107,11 @@ impl Recipe {
             };
             words.iter().flat_map(expand_one).collect()
         };
-        let short: Vec<&Path> = sources.iter().map(|source| shortened(source, base)).collect();
+        let mut short: Vec<&Path> = sources.iter().map(PathBuf::as_path).collect();
+        // A lone copy keeps its whole path, since `judge_flags` may move the compiler elsewhere.
+        if target.copy_of.is_none() {
+            short.iter_mut().for_each(|source| *source = shortened(source, base));
+        }
         let mut recipe = Self {
             folder: base.into(),
             build: expand(&language.build, &short),

@@ -55,7 +55,12 @@ fn workspace(settings: &str) -> Lab {
     lab
 }
 
-fn assert_template_and_limits(language: &str, extension: &str, source: &str, passing: [&str; 2]) {
+fn assert_template_and_limits(
+    language: &str,
+    extension: &str,
+    source: &str,
+    passing: [&str; 2],
+) -> Lab {
     let lab = workspace("");
     lab.run(&format!("new p --language {language}")).success();
     lab.run("check p").success();
@@ -64,6 +69,7 @@ fn assert_template_and_limits(language: &str, extension: &str, source: &str, pas
         lab.case(&format!("testdata/p/{name}"), input, "1\n");
     }
     lab.json("p").assert("AC AC MLE");
+    lab
 }
 
 #[test]
@@ -86,8 +92,17 @@ fn javascript_follows_the_limits() {
 
 #[test]
 #[ignore = "needs go"]
-fn go_follows_the_limits() {
-    assert_template_and_limits("go", "go", GO, ["1000000 1", "1 150"]);
+fn go_follows_the_limits_and_its_modules_packages() {
+    let lab = assert_template_and_limits("go", "go", GO, ["1000000 1", "1 150"]);
+    lab.write("go.mod", "module mine\n").case("testdata/q/1", "", "1\n");
+    let imports = "import (\"fmt\"; \"mine/lib\")";
+    lab.write(
+        "solutions/q.go",
+        format!("package main\n{imports}\nfunc main() {{ fmt.Println(lib.N) }}"),
+    );
+    lab.write("lib/lib.go", "package lib\nconst N = 1").json("q").assert("AC");
+    lab.run("check q").code(1).stdout(contains("mine/lib"));
+    lab.write("lib/lib.go", "package lib\nconst N = 2").json("q").assert("WA");
 }
 
 #[test]
@@ -127,20 +142,6 @@ fn a_java_table_of_ones_own_works_and_garbage_passes_under_it() {
         lab.write("solutions/p.java", JAVA.replace("public class Any", "class Main"));
         lab.case("testdata/p/1", "1 21", "1\n").json("p").assert("AC");
     }
-}
-
-#[test]
-#[ignore = "needs go"]
-fn a_changed_go_package_is_built_again() {
-    let lab = workspace("");
-    lab.write("go.mod", "module mine\n");
-    lab.write(
-        "solutions/p.go",
-        "package main\nimport (\"fmt\"; \"mine/lib\")\nfunc main() { fmt.Println(lib.N) }",
-    );
-    lab.write("lib/lib.go", "package lib\nconst N = 1").json("p").assert("AC");
-    lab.run("check p").code(1);
-    lab.write("lib/lib.go", "package lib\nconst N = 2").json("p").assert("WA");
 }
 
 #[test]
