@@ -13,6 +13,7 @@ import bundles
 import cases
 import outputs
 import problems
+import saving
 import verifying
 from race import Track
 from tools import Tools
@@ -23,6 +24,8 @@ PARTS: dict[str, Callable[[Track, Tools], None]] = {
     "stress": cases.stress,
     "output": outputs.large,
     "decimals": outputs.decimals,
+    "languages": saving.languages,
+    "watch": saving.watch,
     "verify": verifying.package,
     "bundle": bundles.measure,
     "solutions": lambda track, _: problems.small(track),
