@@ -4,7 +4,7 @@ use super::{Folder, Role};
 use crate::cases::{self, relative, visible_entries};
 use crate::model::Case;
 use crate::names::is_hidden;
-use crate::package::{self, suites};
+use crate::package::{self, jury::SUBMISSIONS, suites};
 use crate::settings::{Languages, Settings};
 use crate::text::{display_path, listed};
 use anyhow::Result;
@@ -35,8 +35,11 @@ pub fn read(source: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<
         let folder = Folder::read(path, languages, in_use)?;
         Ok(Beside { path: path.into(), folder, origin, stress_prefix: "stress/".into() })
     };
-    // A package's own solutions lie as deep as `submissions/accepted/`.
-    if let Some(root) = home.ancestors().take(3).find(|folder| package::is_package(folder)) {
+    // A package keeps its own solutions in `solutions/` or `submissions/accepted/`.
+    let is_for_solutions =
+        |path: &&Path| path.ends_with("solutions") || path.ends_with(SUBMISSIONS);
+    let above = home.ancestors().take(2).filter(is_for_solutions).filter_map(Path::parent);
+    if let Some(root) = [home].into_iter().chain(above).find(|root| package::is_package(root)) {
         return whole(root, "the package that it lies in".into());
     }
     let suite = suites::of_source(source);

@@ -101,6 +101,8 @@ fn a_file_of_a_workspace_or_a_package_gets_its_cases_from_any_folder() {
     lab.write("kattis/problem.yaml", "").write("kattis/submissions/accepted/x.sh", "cat");
     lab.write("kattis/data/secret/1.in", "yes\n").write("kattis/data/secret/1.ans", "YES\n");
     lab.json("kattis/submissions/accepted/x.sh").assert("AC");
+    lab.write("kattis/scratch/x.sh", "cat").case("kattis/scratch/x1", "1", "2");
+    lab.json("kattis/scratch/x.sh").assert("WA");
 }
 
 #[test]
