@@ -1,7 +1,11 @@
 //! The languages whose runtimes size their own heap and stack: Java, Kotlin, JavaScript, Go and PyPy.
 
 use crate::support::Lab;
+use assert_cmd::Command;
 use predicates::str::contains;
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
 
 /// Each program reads two numbers. It recurses as deep as the first, and then allocates 800 MiB, of
 /// which it keeps as many as the second says.
@@ -55,45 +59,43 @@ fn workspace(settings: &str) -> Lab {
     lab
 }
 
-fn assert_template_and_limits(
-    language: &str,
-    extension: &str,
-    source: &str,
-    passing: [&str; 2],
-) -> Lab {
-    let lab = workspace("");
+fn assert_template_and_limits(lab: &Lab, language: &str, source: &str, passing: [&str; 2]) {
     lab.run(&format!("new p --language {language}")).success();
     lab.run("check p").success();
-    lab.write(&format!("solutions/p.{extension}"), source);
+    lab.write(&format!("solutions/{}", lab.files("solutions")[0]), source);
     for (name, input) in ["1", "2", "3"].iter().zip(passing.iter().chain(&["1 300"])) {
         lab.case(&format!("testdata/p/{name}"), input, "1\n");
     }
     lab.json("p").assert("AC AC MLE");
-    lab
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java_follows_the_limits() {
-    assert_template_and_limits("java", "java", JAVA, ["1000000 1", "200000 21"]);
+    assert_template_and_limits(&workspace(""), "java", JAVA, ["1000000 1", "200000 21"]);
 }
 
 #[test]
 #[ignore = "needs kotlinc"]
 fn kotlin_follows_the_limits() {
-    assert_template_and_limits("kotlin", "kt", KOTLIN, ["1000000 1", "200000 21"]);
+    assert_template_and_limits(&workspace(""), "kotlin", KOTLIN, ["1000000 1", "200000 21"]);
 }
 
 #[test]
 #[ignore = "needs node"]
 fn javascript_follows_the_limits() {
-    assert_template_and_limits("javascript", "js", JAVASCRIPT, ["500000 1", "1 21"]);
+    assert_template_and_limits(&workspace(""), "javascript", JAVASCRIPT, ["500000 1", "1 21"]);
 }
 
 #[test]
 #[ignore = "needs go"]
 fn go_follows_the_limits_and_its_modules_packages() {
-    let lab = assert_template_and_limits("go", "go", GO, ["1000000 1", "1 150"]);
+    // Go compiles its standard library first, which on a busy machine outlasts a test's patience.
+    let (lab, cache) = (workspace(""), Path::new(env!("CARGO_TARGET_TMPDIR")).join("go-build"));
+    Command::new("go").args(["build", "bufio", "fmt"]).env("GOCACHE", &cache).assert().success();
+    fs::create_dir(lab.path("../cache")).unwrap();
+    symlink(cache, lab.path("../cache/go-build")).unwrap();
+    assert_template_and_limits(&lab, "go", GO, ["1000000 1", "1 150"]);
     lab.write("go.mod", "module mine\n").case("testdata/q/1", "", "1\n");
     let imports = "import (\"fmt\"; \"mine/lib\")";
     lab.write(
@@ -108,7 +110,7 @@ fn go_follows_the_limits_and_its_modules_packages() {
 #[test]
 #[ignore = "needs pypy3"]
 fn pypy_follows_the_limits() {
-    assert_template_and_limits("pypy", "pypy", PYPY, ["100000 1", "1 21"]);
+    assert_template_and_limits(&workspace(""), "pypy", PYPY, ["100000 1", "1 21"]);
 }
 
 #[test]
