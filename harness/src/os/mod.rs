@@ -20,8 +20,8 @@ pub use program::{Activity, Exit, Limits, Program, Status, Stdin, Stop};
 pub use unix::{
     cores::SharedCore,
     files::{
-        Stamp, create_file, empty_input, free_space, is_executable, lock_folder, path_from_bytes,
-        rename_new, users_cache,
+        Stamp, create_file, empty_input, free_space, is_executable, lock_folder, nameless_file,
+        path_from_bytes, rename_new, users_cache,
     },
     kernel::LINKER_REPORT_FLAG,
     launcher::Launcher,

@@ -50,8 +50,9 @@ impl<'a> Child<'a> {
         })
     }
 
-    pub fn share_core_with(&self, other: &Child) -> Option<SharedCore> {
-        SharedCore::claim([self.launcher, other.launcher])
+    /// Moves the program and this thread to the core that `leader` is on.
+    pub fn follow(&self, leader: &Child, core: &mut SharedCore) {
+        core.follow(leader.launcher, self.launcher);
     }
 
     pub fn is_running(&self) -> bool {

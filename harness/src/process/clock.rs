@@ -52,7 +52,7 @@ impl Clock {
     }
 
     /// How long both sides have slept since either spoke.
-    pub fn silence(&self) -> Duration {
+    fn silence(&self) -> Duration {
         self.now.both_asleep - self.at_last_words.both_asleep
     }
 

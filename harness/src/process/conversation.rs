@@ -8,15 +8,15 @@ use super::clock::{Clock, Timeout};
 use super::failure::{Failure, Finished};
 use super::transcript::{Side, Transcript, Voice};
 use super::work::Work;
-use crate::os::{self, Event, Status};
+use crate::os::{self, Event, SharedCore, Status, Stop};
 use std::io::{self, PipeWriter, Write};
 use std::time::{Duration, Instant};
 
 const BUFFER: usize = 64 << 10;
 /// How often the clock looks at what the sides are doing.
 const TICK: Duration = Duration::from_millis(20);
-/// With this many messages in a tick, waking the sides costs more than they compute.
-const CHATTY: u32 = 50;
+/// After about this many messages, looking up the solution's core costs less than it saves.
+const STEPS_BETWEEN_MOVES: u32 = 1000;
 /// How long the end of input is held back from one side while the other's part is unclear: it has
 /// closed its output but lives on, or it has failed and the listener may be about to fail too.
 const GRACE: Duration = Duration::from_millis(300);
@@ -136,21 +136,25 @@ pub(super) struct Relay<'a> {
     clock: Clock,
     transcript: Transcript,
     timeout: Option<Timeout>,
+    /// The interactor went on for its whole wall-clock limit after the solution had ended.
+    interactor_lingered: bool,
 }
 
 impl<'a> Relay<'a> {
     pub fn new(solution: Speaker<'a>, interactor: Speaker<'a>) -> Self {
         let (clock, transcript) = Default::default();
-        Self { solution, interactor, clock, transcript, timeout: None }
+        Self { solution, interactor, clock, transcript, timeout: None, interactor_lingered: false }
     }
 
     pub fn run(mut self, work: &Work) -> io::Result<Conversation> {
         let mut buffer = vec![0; BUFFER];
-        let (mut ticked, mut steps, mut core) = (Instant::now(), 0, None);
+        let (mut ticked, mut steps, mut core) = (Instant::now(), 0, SharedCore::default());
         loop {
             work.ensure_wanted()?;
             let is_over = self.solution.ended_at.is_some() && self.interactor.ended_at.is_some();
-            let happened = self.wait(if is_over { Duration::ZERO } else { TICK })?;
+            // A tick that only messages brought on would always find their listener awake.
+            let until_tick = TICK.saturating_sub(ticked.elapsed());
+            let happened = self.wait(if is_over { Duration::ZERO } else { until_tick })?;
             if is_over && !happened.contains(&true) {
                 return self.finish();
             }
@@ -158,8 +162,9 @@ impl<'a> Relay<'a> {
             self.pass_on(Side::Interactor, &happened[4..], &mut buffer)?;
             steps += 1;
             if ticked.elapsed() >= TICK {
-                if std::mem::take(&mut steps) >= CHATTY && core.is_none() {
-                    core = self.solution.child.share_core_with(&self.interactor.child);
+                if steps >= STEPS_BETWEEN_MOVES {
+                    steps = 0;
+                    self.interactor.child.follow(&self.solution.child, &mut core);
                 }
                 self.tick(std::mem::replace(&mut ticked, Instant::now()).elapsed())?;
             }
@@ -203,8 +208,9 @@ impl<'a> Relay<'a> {
         let asleep = if is_busy { Duration::ZERO } else { interval.min(10 * TICK) };
         self.clock.advance(asleep, sides.map(|side| side.cpu));
 
-        if self.solution.ended_at.is_some() {
-            if self.clock.silence() > self.interactor.wall_limit {
+        if let Some(ended_at) = self.solution.ended_at {
+            if self.clock.elapsed() - ended_at > self.interactor.wall_limit {
+                self.interactor_lingered = true;
                 self.interactor.child.stop();
             }
         } else if self.timeout.is_none()
@@ -227,7 +233,9 @@ impl<'a> Relay<'a> {
         if self.interactor.has_failed() && !self.interactor.was_sent_end() {
             self.solution.child.stop();
         }
-        let is_overdue = self.solution.ended_at.is_some_and(|at| now - at > WIND_DOWN);
+        // After a time-out, nothing that the interactor might add would change the verdict.
+        let is_overdue =
+            self.solution.ended_at.is_some_and(|at| self.timeout.is_some() || now - at > WIND_DOWN);
         if self.solution.has_failed() && is_overdue && self.interactor.ended_at.is_none() {
             (self.interactor.stdin, self.interactor.unread) = (Input::Ended, Vec::new());
             self.interactor.child.stop();
@@ -237,7 +245,10 @@ impl<'a> Relay<'a> {
     fn finish(self) -> io::Result<Conversation> {
         let interactor_ended_first = !self.interactor.was_sent_end();
         let solution = self.solution.child.finish()?;
-        let interactor = self.interactor.child.finish()?;
+        let mut interactor = self.interactor.child.finish()?;
+        if self.interactor_lingered && interactor.was_stopped() {
+            interactor.exit.stop = Some(Stop::Wall);
+        }
         // An interactor that spends all its time on replies has been kept talking by the solution.
         let was_kept_talking = interactor.failure() == Some(Failure::Cpu)
             && solution.was_stopped()

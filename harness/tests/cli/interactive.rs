@@ -56,7 +56,9 @@ fn waiting_on_both_sides_is_a_time_out() {
 fn a_broken_interactor_is_a_judge_error() {
     talk("kill -SEGV $$", "read n || exit 1").assert("JE").says("the interactor broke");
     talk("echo 'FAIL bad test' >&2; exit 3", "read n").assert("JE").says("bad test");
-    talk("while :; do :; done", "read n").assert("JE").says("kept the solution waiting");
+    let spinning = lab("while :; do :; done");
+    spinning.write("cases/problem.toml", "checker_time_limit = 1");
+    spinning.judge_script("read n", "-t 0.2").assert("JE").says("kept the solution waiting");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::model::Bytes;
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -21,9 +21,15 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
-        let file = path.metadata().ok()?;
-        let changed = (file.ctime(), file.ctime_nsec());
-        Some(Self { changed, inode: file.ino(), size: file.len() })
+        path.metadata().ok().map(Self::from_metadata)
+    }
+
+    pub fn of_open(file: &File) -> Option<Self> {
+        file.metadata().ok().map(Self::from_metadata)
+    }
+
+    fn from_metadata(file: Metadata) -> Self {
+        Self { changed: (file.ctime(), file.ctime_nsec()), inode: file.ino(), size: file.len() }
     }
 
     pub fn is_older_than(self, other: Self) -> bool {
@@ -60,6 +66,14 @@ pub fn lock_folder(folder: &Path) -> Option<File> {
 /// The stdin of a program that has no input.
 pub fn empty_input() -> io::Result<File> {
     File::open("/dev/null")
+}
+
+/// An empty file with no name, for about this much data. A small one stays in memory, where making
+/// and removing it costs a fraction of what it does on a disk.
+pub fn nameless_file(size: Bytes) -> io::Result<File> {
+    const LARGEST_IN_MEMORY: Bytes = Bytes::mib(1);
+    let in_memory = (size <= LARGEST_IN_MEMORY).then(super::kernel::memory_file).flatten();
+    in_memory.map_or_else(tempfile::tempfile, Ok)
 }
 
 pub fn free_space(folder: &Path) -> Option<Bytes> {

@@ -6,8 +6,9 @@ use crate::os::meter::Sample;
 use crate::os::program::{Activity, Program};
 use rustix::net::RecvFlags;
 use std::io::{self, PipeReader};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 
 pub const MAXRSS_UNIT: u64 = 1;
@@ -24,15 +25,33 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// `posix_spawn` gives the child fresh memory here, so the launcher's size does not matter.
-pub fn prepare(command: &mut Command, program: &Program) -> io::Result<()> {
-    command.envs(program.env.iter().cloned());
-    Ok(())
+pub struct Spawner;
+
+impl Spawner {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    /// Starts the program in a process group of its own, and returns its id.
+    pub fn spawn(&mut self, program: &Program, streams: [OwnedFd; 3]) -> io::Result<u32> {
+        let [stdin, stdout, stderr] = streams;
+        let mut command = super::processes::command(program);
+        Ok(command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0).spawn()?.id())
+    }
 }
 
 pub fn widen_pipe(_pipe: &PipeReader) {}
 
+pub fn memory_file() -> Option<std::fs::File> {
+    None
+}
+
 /// macOS does not let a program choose its core.
-pub fn cores() -> Option<(Vec<usize>, usize)> {
+pub fn allowed_cores() -> Vec<usize> {
+    Vec::new()
+}
+
+pub fn busiest_threads_core(_pids: &[u32]) -> Option<usize> {
     None
 }
 

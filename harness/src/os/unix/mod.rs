@@ -15,6 +15,6 @@ pub mod supervisor;
 pub mod terminal;
 mod wire;
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 pub mod kernel;

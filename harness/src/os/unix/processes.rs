@@ -7,7 +7,6 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, setrlimit};
 use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -15,45 +14,40 @@ use std::time::Duration;
 /// The crash that a bad pointer or an overflowed stack causes.
 pub const BAD_ACCESS: Status = Status::Crash(libc::SIGSEGV);
 
-/// The command has no environment of its own yet. This also sets this process's stack limit, which the program inherits.
-fn command(program: &Program, stack: Bytes) -> io::Result<Command> {
-    let maximum = getrlimit(Resource::Stack).maximum;
-    // macOS takes whole pages only.
-    let pages = stack.0.min(maximum.unwrap_or(u64::MAX)) & !(rustix::param::page_size() as u64 - 1);
-    setrlimit(Resource::Stack, Rlimit { current: Some(pages), maximum })?;
+pub(super) fn command(program: &Program) -> Command {
     let mut command = Command::new(&program.argv[0]);
-    command.args(&program.argv[1..]);
+    command.args(&program.argv[1..]).envs(program.env.iter().cloned());
     if let Some(folder) = &program.folder {
         command.current_dir(folder);
     }
-    Ok(command)
+    command
 }
 
-/// Starts the program in a process group of its own, and returns its id.
-pub fn spawn(program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<u32> {
-    let [stdin, stdout, stderr] = streams;
-    let mut command = command(program, limits.stack)?;
-    command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-    kernel::prepare(&mut command, program)?;
-    let Some(size) = limits.file_size else { return Ok(command.spawn()?.id()) };
-    // The program inherits the limit, and the next one must not.
+/// Sets this process's stack limit, which a program inherits.
+fn limit_stack(stack: Bytes) -> io::Result<()> {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    // macOS takes whole pages only.
+    let pages = stack.0.min(maximum.unwrap_or(u64::MAX)) & !(rustix::param::page_size() as u64 - 1);
+    Ok(setrlimit(Resource::Stack, Rlimit { current: Some(pages), maximum })?)
+}
+
+/// Calls `start` while this process has the limits that a program is to inherit.
+pub fn with_limits(limits: &Limits, start: impl FnOnce() -> io::Result<u32>) -> io::Result<u32> {
+    limit_stack(limits.stack)?;
+    let Some(size) = limits.file_size else { return start() };
     let usual = getrlimit(Resource::Fsize);
-    setrlimit(
-        Resource::Fsize,
-        Rlimit { current: Some(usual.current.unwrap_or(u64::MAX).min(size.0 + 1)), ..usual },
-    )?;
-    let child = command.spawn();
+    let current = Some(usual.current.unwrap_or(u64::MAX).min(size.0 + 1));
+    setrlimit(Resource::Fsize, Rlimit { current, ..usual })?;
+    let started = start();
+    // The next program must not inherit this one.
     setrlimit(Resource::Fsize, usual)?;
-    Ok(child?.id())
+    started
 }
 
 /// Turns this process into the program. Returns only if that fails.
 pub fn replace_process(program: &Program, stack: Bytes, stdin: Option<File>) -> io::Error {
     let stdin = stdin.map_or_else(Stdio::inherit, Into::into);
-    match command(program, stack) {
-        Ok(mut command) => command.envs(program.env.iter().cloned()).stdin(stdin).exec(),
-        Err(error) => error,
-    }
+    limit_stack(stack).err().unwrap_or_else(|| command(program).stdin(stdin).exec())
 }
 
 /// The largest stack up to `wanted` that a program can have. Every thread reserves that much, and

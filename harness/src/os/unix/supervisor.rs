@@ -28,7 +28,8 @@ pub fn serve_if_launcher() {
 fn serve() -> io::Result<()> {
     kernel::adopt_orphans()?;
     processes::forbid_core_dumps();
-    let supervisor = Supervisor {
+    let mut supervisor = Supervisor {
+        spawner: kernel::Spawner::new()?,
         harness: io::stdin().as_fd().try_clone_to_owned()?.into(),
         child_ended: signal_socket(&[SIGCHLD])?,
         terminated: signal_socket(&[SIGTERM, SIGINT, SIGHUP])?,
@@ -56,19 +57,25 @@ fn signal_socket(signals: &[i32]) -> io::Result<UnixStream> {
 }
 
 struct Supervisor {
+    spawner: kernel::Spawner,
     harness: UnixStream,
     child_ended: UnixStream,
     terminated: UnixStream,
 }
 
 impl Supervisor {
-    fn run(&self, program: &Program, limits: &Limits, streams: [OwnedFd; 3]) -> io::Result<Reply> {
+    fn run(
+        &mut self,
+        program: &Program,
+        limits: &Limits,
+        streams: [OwnedFd; 3],
+    ) -> io::Result<Reply> {
         // The wall clock needs to see whether the output pipes are full. Without one they are not
         // kept, so that a program can close its stdout and have the reader notice.
         let outputs = streams[1..].iter().filter(|_| limits.wall.is_some());
         let outputs: Vec<_> = outputs.map(OwnedFd::try_clone).collect::<Result<_, _>>()?;
         let started = Instant::now();
-        let pid = match processes::spawn(program, limits, streams) {
+        let pid = match processes::with_limits(limits, || self.spawner.spawn(program, streams)) {
             Ok(pid) => pid,
             Err(error) => return Ok(Err(error.to_string())),
         };

@@ -1,19 +1,18 @@
 //! Linux: `/proc` describes the processes, and a subreaper inherits every orphan.
 
+mod spawn;
+
+pub use spawn::Spawner;
+
 use crate::model::Bytes;
 use crate::os::meter::{Meter, Sample};
-use crate::os::program::{Activity, Program};
+use crate::os::program::Activity;
 use rustix::net::RecvFlags;
-use rustix::process::{Pid, Signal, set_parent_process_death_signal};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-use std::ffi::{CString, OsString, c_char};
+use rustix::process::Pid;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use std::fs;
 use std::io::{self, PipeReader};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 pub const MAXRSS_UNIT: u64 = 1024;
@@ -31,67 +30,39 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
 }
 
-/// Makes the command's child die with its launcher, and become the program by `execve`.
-///
-/// A hook makes `std` use fork, not vfork. The program's peak memory then starts at the launcher's
-/// few private pages, and not at all its resident ones. After a hook, `std` would call `execvp`,
-/// which hands a file that is no program to the shell.
-pub fn prepare(command: &mut Command, program: &Program) -> io::Result<()> {
-    static INHERITED: LazyLock<Vec<(OsString, OsString)>> =
-        LazyLock::new(|| std::env::vars_os().collect());
-    let inherited =
-        INHERITED.iter().filter(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-    let entry =
-        |(name, value): &(OsString, OsString)| [name.as_bytes(), b"=", value.as_bytes()].concat();
-    let environment = CStrings::new(inherited.chain(&program.env).map(entry))?;
-    let argv = CStrings::new(program.argv.iter().map(|word| word.as_bytes().into()))?;
-    let path = CString::new(program.argv[0].as_bytes())?;
-    let become_program = move || {
-        set_parent_process_death_signal(Some(Signal::KILL))?;
-        // SAFETY: the closure owns the strings, and both lists end with a null pointer.
-        unsafe { libc::execve(path.as_ptr(), argv.as_ptr(), environment.as_ptr()) };
-        Err(io::Error::last_os_error())
-    };
-    // SAFETY: the hook makes two system calls, and neither allocates nor takes a lock.
-    unsafe { command.pre_exec(become_program) };
-    Ok(())
-}
-
-/// A list of strings as C takes it. Its pointers are kept as addresses, since a hook must be `Send`.
-struct CStrings {
-    addresses: Vec<usize>,
-    _strings: Vec<CString>,
-}
-
-impl CStrings {
-    fn new(texts: impl Iterator<Item = Vec<u8>>) -> io::Result<Self> {
-        let strings = texts.map(CString::new).collect::<Result<Vec<_>, _>>()?;
-        let addresses = strings.iter().map(|string| string.as_ptr().expose_provenance()).chain([0]);
-        Ok(Self { addresses: addresses.collect(), _strings: strings })
-    }
-
-    fn as_ptr(&self) -> *const *const c_char {
-        self.addresses.as_ptr().cast()
-    }
-}
-
 /// A larger pipe means fewer switches between writer and reader. The system may refuse it.
 pub fn widen_pipe(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
-/// The cores that this thread may run on, and the one that it is on.
-pub fn cores() -> Option<(Vec<usize>, usize)> {
-    let allowed = sched_getaffinity(None).ok()?;
-    Some(((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect(), sched_getcpu()))
+pub fn memory_file() -> Option<fs::File> {
+    rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC).ok().map(Into::into)
 }
 
-/// Confines a process's main thread, or with `None` this thread, to these cores.
+/// The cores that this thread may run on.
+pub fn allowed_cores() -> Vec<usize> {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
+}
+
+/// Where the thread with the most CPU time last ran.
+pub fn busiest_threads_core(pids: &[u32]) -> Option<usize> {
+    let stats = pids.iter().flat_map(|&pid| {
+        threads(pid).filter_map(move |id| Stat::at(&format!("/proc/{pid}/task/{id}/stat"), id))
+    });
+    stats.max_by_key(|stat| stat.cpu).map(|stat| stat.core)
+}
+
+/// Confines a process, or with `None` this thread, to these cores.
 pub fn confine(pid: Option<u32>, cores: &[usize]) {
     let mut set = CpuSet::new();
     cores.iter().for_each(|&core| set.set(core));
-    // A process may have ended, and one that stays where it is only runs more slowly.
-    let _ = sched_setaffinity(pid.and_then(|pid| Pid::from_raw(pid as i32)), &set);
+    // A thread may have ended, and one that stays where it is only runs more slowly.
+    let confine_thread = |id: u32| _ = sched_setaffinity(Pid::from_raw(id as i32), &set);
+    match pid {
+        Some(pid) => threads(pid).for_each(confine_thread),
+        None => confine_thread(0),
+    }
 }
 
 pub fn children(parent: u32) -> Vec<u32> {
@@ -127,11 +98,17 @@ struct Stat {
     cpu: Duration,
     threads: u64,
     resident: Bytes,
+    core: usize,
 }
 
 impl Stat {
     fn read(thread: u32) -> Option<Self> {
-        let text = fs::read(format!("/proc/{thread}/stat")).ok()?;
+        Self::at(&format!("/proc/{thread}/stat"), thread)
+    }
+
+    /// Under `task/`, the CPU time is the thread's own.
+    fn at(path: &str, thread: u32) -> Option<Self> {
+        let text = fs::read(path).ok()?;
         // The program's name comes first, in parentheses, and may hold anything.
         let after_name = str::from_utf8(text.rsplit(|&byte| byte == b')').next()?).ok()?;
         let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
@@ -145,6 +122,7 @@ impl Stat {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             threads: number(17)?,
             resident: Bytes(number(21)? * rustix::param::page_size() as u64),
+            core: number(36)? as usize,
         })
     }
 
