@@ -1,7 +1,7 @@
 //! An ordinary case: the input goes in, and the output is compared or checked.
 
 use super::{Judgement, Trial, call, hints, mismatch};
-use crate::model::Verdict;
+use crate::model::{Bytes, Verdict};
 use crate::os;
 use crate::process::{Finished, Runner};
 use crate::task::OutputCheck;
@@ -66,6 +66,7 @@ pub fn judge(runner: &mut Runner, trial: &Trial, check: &OutputCheck) -> Result<
     };
     judgement.evidence.hints.extend(run.hints);
     judgement.evidence.output = Some(run.output);
+    judgement.evidence.hints.extend(hints::cut_short(&judgement, trial.solution));
     Ok(judgement.measured(run.solution))
 }
 
@@ -88,14 +89,14 @@ fn run<T>(
     trial: &Trial,
     consume: impl FnOnce(&mut dyn Read) -> Result<T>,
 ) -> Result<(Run, Option<T>)> {
-    let (streams, input_path) = (&trial.task.streams, trial.copy_input(runner)?);
+    let streams = &trial.task.streams;
     let mut program = trial.solution.clone();
     let input = match &streams.input_file {
         Some(name) => {
-            program.files.push((input_path.clone(), name.into()));
-            os::empty_input()?
+            program.files.push((trial.copy_input(runner)?, name.into()));
+            os::nameless_file(Bytes(0))?
         }
-        None => encoding::open(&input_path)?,
+        None => trial.open_input()?,
     };
     let (mut output, mut hints) = (Capture::default(), Vec::new());
     let limits = os::Limits {
@@ -106,11 +107,10 @@ fn run<T>(
     let Some(name) = &streams.output_file else {
         let consumed = consume_all(Tee(&mut running, &mut output), consume)?;
         let solution = trial.counted(running.finish()?);
-        hints.extend(hints::cut_short(&output));
         if output.total() == 0 {
             let written = hints::file_written(
                 &runner.last_folder(&program)?,
-                &input_path,
+                &input,
                 streams.input_file.as_deref(),
             );
             hints.extend(written.or_else(|| hints::input_unread(&input)));

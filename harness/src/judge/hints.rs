@@ -2,8 +2,8 @@
 
 use super::Judgement;
 use crate::model::{Case, Verdict};
-use crate::os::Stamp;
-use crate::text::{Capture, display_path, encoding, escape_control, escape_lines, lookalike};
+use crate::os::{Program, Stamp};
+use crate::text::{display_path, encoding, escape_control, escape_lines, lookalike};
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
@@ -89,10 +89,10 @@ fn strange_character(holder: &str, text: &[u8], first_line: u64) -> Option<Strin
     })
 }
 
-/// For a solution that printed nothing: a file in its folder that is newer than its input.
-pub fn file_written(folder: &Path, input: &Path, input_file: Option<&str>) -> Option<String> {
+/// For a solution that printed nothing: a file in its folder that is newer than the copy of its input.
+pub fn file_written(folder: &Path, input: &File, input_file: Option<&str>) -> Option<String> {
     const MOST_FILES: usize = 1000;
-    let started = Stamp::of(input)?;
+    let started = Stamp::of_open(input)?;
     let is_new = |path: &Path| {
         path.is_file() && Stamp::of(path).is_some_and(|file| !file.is_older_than(started))
     };
@@ -113,13 +113,21 @@ pub fn input_unread(mut input: &File) -> Option<String> {
     is_unread.then(|| "the solution read nothing from stdin, and printed nothing".into())
 }
 
-/// Output that stops in mid-line after whole pipe buffers was left unwritten at the exit.
-pub fn cut_short(output: &Capture) -> Option<String> {
-    const PIPE_SIZE: u64 = 64 << 10;
-    let is_whole_buffers = output.total() >= PIPE_SIZE && output.total().is_multiple_of(4 << 10);
-    is_whole_buffers.then(|| {
-        "the output stops at the end of a buffer, so the solution may have exited before all was \
-         written; in Node, set `process.exitCode` instead of calling `process.exit`"
+/// For a wrong answer whose long output may have been left unwritten at the exit. Node queues what
+/// a full pipe does not take, and `process.exit` drops the queue wherever it stands.
+pub fn cut_short(judgement: &Judgement, solution: &Program) -> Option<String> {
+    const HALF_A_PIPE: u64 = 32 << 10;
+    let length = judgement.evidence.output.as_ref()?.total();
+    let could_be_cut = judgement.evidence.mismatch.as_ref().is_none_or(|mismatch| {
+        let actual = &mismatch.actual;
+        actual.reaches_end && actual.bytes[actual.at..].trim_ascii().is_empty()
+    });
+    let is_node =
+        ["node", "nodejs"].iter().any(|name| Path::new(&solution.argv[0]).ends_with(name));
+    let is_likely = length >= HALF_A_PIPE && (is_node || length.is_multiple_of(4 << 10));
+    (judgement.verdict == Verdict::WrongAnswer && could_be_cut && is_likely).then(|| {
+        "the solution may have exited before all its output was written; in Node, set \
+         `process.exitCode` instead of calling `process.exit`"
             .into()
     })
 }

@@ -2,13 +2,14 @@
 
 use super::Judge;
 use crate::model::{Bytes, Case};
-use crate::os::{Limits, Program};
+use crate::os::{self, Limits, Program};
 use crate::process::{Finished, Runner};
 use crate::task::{Cleaning, Task};
 use crate::text::{display_path, encoding};
 use anyhow::{Context, Result};
 use std::collections::HashMap;
-use std::io;
+use std::fs::File;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 /// A case with the programs and limits that apply to it.
@@ -39,11 +40,27 @@ impl<'a> Trial<'a> {
         })
     }
 
-    pub fn copy_input(&self, runner: &mut Runner) -> Result<PathBuf> {
+    fn input(&self) -> (&Path, Cleaning) {
         match self.handed_on {
-            Some(input) => scratch_copy(runner, input, "input", Cleaning::Verbatim),
-            None => scratch_copy(runner, &self.case.input, "input", self.cleaning()),
+            Some(input) => (input, Cleaning::Verbatim),
+            None => (&self.case.input, self.cleaning()),
         }
+    }
+
+    pub fn copy_input(&self, runner: &mut Runner) -> Result<PathBuf> {
+        let (path, cleaning) = self.input();
+        scratch_copy(runner, path, "input", cleaning)
+    }
+
+    /// A copy of the input for stdin, which needs no name.
+    pub fn open_input(&self) -> Result<File> {
+        let (path, cleaning) = self.input();
+        let file = encoding::open(path)?;
+        let copy = || {
+            let mut copy = os::nameless_file(Bytes(file.metadata()?.len()))?;
+            write_copy(file, &copy, cleaning).and_then(|()| copy.rewind()).map(|()| copy)
+        };
+        copy().with_context(|| format!("cannot make a copy of {}", display_path(path)))
     }
 
     /// The copy is empty for a case with no expected file.
@@ -72,14 +89,17 @@ pub fn scratch_copy(
     name: &str,
     cleaning: Cleaning,
 ) -> Result<PathBuf> {
-    let mut file = encoding::open(path)?;
-    let (copy_path, mut copy) = runner.fresh_file(name)?;
+    let file = encoding::open(path)?;
+    let (copy_path, copy) = runner.fresh_file(name)?;
+    write_copy(file, &copy, cleaning).with_context(|| {
+        format!("cannot copy {} to {}", display_path(path), display_path(&copy_path))
+    })?;
+    Ok(copy_path)
+}
+
+fn write_copy(mut file: File, mut copy: &File, cleaning: Cleaning) -> io::Result<()> {
     match cleaning {
         Cleaning::Clean => encoding::copy_clean(file, copy),
         Cleaning::Verbatim => io::copy(&mut file, &mut copy).map(drop),
     }
-    .with_context(|| {
-        format!("cannot copy {} to {}", display_path(path), display_path(&copy_path))
-    })?;
-    Ok(copy_path)
 }

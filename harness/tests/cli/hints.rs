@@ -30,6 +30,7 @@ fn output_that_stops_at_a_buffers_end_is_pointed_out() {
     let text = "1234567\n".repeat(20_000);
     let lab = Lab::with_case(&text, &text);
     lab.judge("head -c 65536", "").assert("WA").says("process.exitCode");
+    lab.judge("sh -c 'head -c 65536; exit 1'", "").assert("RE").lacks("process.exitCode");
     lab.judge("head -c 65000", "").assert("WA").lacks("process.exitCode");
 }
 
