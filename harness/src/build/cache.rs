@@ -1,7 +1,8 @@
 //! Finished builds, kept with the content hash of every file that went into them.
 //!
 //! A build is never changed once finished, and an entry is replaced by renaming, so any number of
-//! runs can share the cache. Old builds are removed only by a run that finds itself alone.
+//! runs can share the cache. Old builds are removed only by a run that finds itself alone: at its
+//! end, or at its start if an earlier run was interrupted or had company.
 
 use super::depfile::Reads;
 use super::eviction;
@@ -16,14 +17,15 @@ use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use xxhash_rust::xxh3::xxh3_128;
+
+/// This file exists while the cache has grown since it was last trimmed.
+const GROWN: &str = "grown";
 
 pub struct Cache {
     folder: PathBuf,
     /// Held shared for as long as this run may use a build.
     lock: File,
-    has_grown: AtomicBool,
     /// The builds that this run has handed out.
     used: Mutex<HashSet<PathBuf>>,
     _temporary: Option<TempDir>,
@@ -52,7 +54,7 @@ impl Cache {
     /// In the workspace if that can be written, else in the user's cache, else for this run only.
     pub fn open(workspace: Option<&Path>) -> Result<Self> {
         let own = cache_folder::path(workspace).and_then(|folder| Self::at(&folder, None));
-        if let Ok(cache) = own.or_else(|_| Self::open_users()) {
+        if let Ok(cache) = own.or_else(|_| Self::at(&cache_folder::path(None)?, None)) {
             return Ok(cache);
         }
         let temporary = TempDir::new()?;
@@ -61,24 +63,17 @@ impl Cache {
             .with_context(|| format!("cannot write in {}", display_path(&folder)))
     }
 
-    pub fn open_users() -> io::Result<Self> {
-        Self::at(&cache_folder::path(None)?, None)
-    }
-
     fn at(folder: &Path, temporary: Option<TempDir>) -> io::Result<Self> {
         for part in ["builds", "entries", "facts"] {
             cache_folder::make(folder, part)?;
         }
         let lock =
             File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
-        lock.lock_shared()?;
-        Ok(Self {
-            folder: folder.into(),
-            lock,
-            has_grown: false.into(),
-            used: Mutex::default(),
-            _temporary: temporary,
-        })
+        let used = Mutex::default();
+        let mut cache = Self { folder: folder.into(), lock, used, _temporary: temporary };
+        cache.evict(false);
+        cache.lock.lock_shared()?;
+        Ok(cache)
     }
 
     pub fn folder(&self) -> &Path {
@@ -147,7 +142,8 @@ impl Cache {
 
     fn evict(&mut self, keeps_used: bool) {
         let is_alone = |lock: &File| lock.unlock().is_ok() && lock.try_lock().is_ok();
-        if std::mem::take(self.has_grown.get_mut()) && is_alone(&self.lock) {
+        let grown = self.folder.join(GROWN);
+        if grown.exists() && is_alone(&self.lock) && fs::remove_file(grown).is_ok() {
             let used = self.used.get_mut().expect("no holder panics");
             // What stays is removed by a later run.
             let _ = eviction::evict(&self.folder, used, keeps_used);
@@ -216,7 +212,7 @@ impl Build<'_> {
             fingerprint,
         });
         let (cache, output) = (self.cache, self.output.keep());
-        cache.has_grown.store(true, Relaxed);
+        cache.store(&cache.folder.join(GROWN), b"")?;
         // A path that is not UTF-8 has no JSON form, so such a file is built each time.
         if let Some(json) = entry.and_then(|entry| serde_json::to_vec(&entry).ok()) {
             cache.store(&cache.entry_path(key), &json)?;

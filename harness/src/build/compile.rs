@@ -1,11 +1,9 @@
 //! Takes a build from the cache if the compiler would make the same now, and else makes it.
 
-use super::cache::Cache;
 use super::compiler::warnings_of;
 use super::depfile::Reads;
 use super::preprocessor::{self, Preprocessed};
 use super::{BuildError, Builder, Recipe, linker, precompiled};
-use crate::os;
 use crate::process::Runner;
 use crate::text::{display_path, encoding};
 use anyhow::{Context, anyhow};
@@ -48,7 +46,7 @@ impl Builder<'_> {
 
         let stub = preprocessed
             .as_ref()
-            .and_then(|text| opening_stub(runner, recipe, text, &toolchain, announce));
+            .and_then(|text| precompiled_folder(runner, recipe, text, &toolchain, announce));
         announce(format!("compiling {name}"));
         let build = early.map_or_else(|| cache.begin(&recipe.sources), Ok)?;
         let (result, reads) = match &recipe.package {
@@ -80,8 +78,8 @@ impl Builder<'_> {
     }
 }
 
-/// The stub of a precompiled header, where including it first cannot change the program's meaning.
-fn opening_stub(
+/// The folder of a precompiled header, where one cannot change the program's meaning.
+fn precompiled_folder(
     runner: &mut Runner,
     recipe: &Recipe,
     text: &Preprocessed,
@@ -93,9 +91,8 @@ fn opening_stub(
         text.opening.as_ref().filter(|opening| recipe.large_headers.contains(&opening.name));
     let opening =
         opening.filter(|_| is_one_unit && !recipe.is_copy && text.precompiled.is_empty())?;
-    // All workspaces share these large files. Without one, the build is only slower.
-    let cache = Cache::open_users().ok()?;
-    precompiled::prepare(runner, recipe, opening, toolchain, &cache, announce).ok()
+    // Without one, the build is only slower.
+    precompiled::prepare(runner, recipe, opening, toolchain, announce).ok()
 }
 
 /// Returns the compiler's warnings or its error, and either way what it read.
@@ -109,13 +106,18 @@ fn compile(
     if !recipe.has_preprocessor() {
         return (compile_plainly(runner, recipe, output), recipe.reads(output));
     }
-    let included = stub.into_iter().flat_map(|stub| ["-include".into(), stub.into()]);
-    let flags: Vec<OsString> =
-        ["-MMD"].iter().chain(os::LINKER_REPORT_FLAG).map(Into::into).chain(included).collect();
     let mut report = Vec::new();
-    let command = recipe.command_with(&recipe.build, output, &flags).map_err(Into::into);
-    let result =
-        command.and_then(|command| warnings_of(runner, &command, output, Some(&mut report)));
+    let mut attempt = |stub: Option<&Path>| {
+        let searched = stub.into_iter().flat_map(|folder| ["-I".into(), folder.into()]);
+        let own = ["-MMD"].iter().chain(linker::report_flags(recipe)).map(Into::into);
+        let flags: Vec<OsString> = own.chain(searched).collect();
+        let command = recipe.command_with(&recipe.build, output, &flags)?;
+        warnings_of(runner, &command, output, Some(&mut report))
+    };
+    let result = attempt(stub.as_deref()).or_else(|error| match &stub {
+        Some(folder) if precompiled::take_blame(folder, &error) => attempt(None),
+        _ => Err(error),
+    });
     let reads = match (preprocessed, linker::inputs(&report, recipe, output)) {
         (Some(text), linked) => Reads {
             is_complete: linked.is_some(),

@@ -1,75 +1,80 @@
 //! Precompiles a large header such as `bits/stdc++.h`, once for each compiler and set of flags.
 //!
-//! The compiler is told to `-include` a one-line stub. It takes the precompiled file beside the stub
-//! if that fits, and else reads the stub, so a missing or unfit file changes only the time.
+//! The result is a folder for gcc's search path. At the source's own `#include`, gcc takes the
+//! precompiled file there if it fits, and else a stub that passes on to the real header. So the
+//! lines before that `#include` see what they would see on a judge.
 
-use super::cache::Cache;
 use super::compiler::run_compiler;
 use super::preprocessor::{Opening, without_outputs};
 use super::{BuildError, Recipe, Word};
-use crate::cache_folder::name_for;
-use crate::os::TempDir;
+use crate::cache_folder::{self, name_for, newest_first};
+use crate::model::Bytes;
+use crate::os::{self, TempDir};
 use crate::process::Runner;
+use anyhow::anyhow;
 use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Each takes about 100 MB.
+/// Each takes over 100 MB.
 const MOST_KEPT: usize = 4;
-const STUB: &str = "opening.h";
-const PRECOMPILED: &str = "opening.h.gch";
+const ROOM_TO_MAKE_ONE: Bytes = Bytes::mib(1024);
 
-/// Returns the stub to include.
+/// Returns the folder to search. All workspaces share it, in the user's cache.
 pub fn prepare(
     runner: &mut Runner,
     recipe: &Recipe,
     opening: &Opening,
     toolchain: &impl Hash,
-    cache: &Cache,
     announce: &dyn Fn(String),
 ) -> Result<PathBuf, BuildError> {
-    let words = without_outputs(&recipe.build);
+    let (name, words) = (&opening.name, without_outputs(&recipe.build));
     // The header's hash already covers what the search path finds.
     let source_dir = recipe.sources[0].parent().map(|folder| folder.display().to_string());
     let flags: Vec<_> =
         words.iter().map(Word::fixed_text).filter(|word| *word != source_dir).collect();
-    let all = cache.folder().join("headers");
-    let folder = all.join(name_for(&(&opening.name, opening.hash, flags, toolchain)));
-    let (stub, precompiled) = (folder.join(STUB), folder.join(PRECOMPILED));
-    fs::create_dir_all(&folder)?;
-    let turn = File::create(folder.join("lock"))?;
-    turn.lock()?;
-    turn.set_modified(SystemTime::now())?;
-    if !precompiled.exists() {
-        announce(format!("precompiling {}, once", opening.name));
-        let scratch = TempDir::inside(&cache.folder().join("builds"))?;
-        cache.store(&stub, format!("#include <{}>\n", opening.name).as_bytes())?;
-        let fresh = scratch.path().join(PRECOMPILED);
-        let in_place_of_source =
-            |word| if let Word::Source(_) = word { Word::literal(&stub) } else { word };
-        let words: Vec<_> = words.into_iter().map(in_place_of_source).collect();
-        let command = recipe.command_with(
-            &words,
-            scratch.path(),
-            &["-c".into(), "-o".into(), fresh.clone().into()],
-        )?;
-        run_compiler(runner, &command, scratch.path())?;
-        fs::rename(fresh, &precompiled)?;
-        remove_least_used(&all)?;
+    let part = Path::new("headers").join(name_for(&(name, opening.hash, flags, toolchain)));
+    let cache = cache_folder::path(None)?;
+    let folder = cache_folder::make(&cache, part)?;
+    let handle = File::open(&folder)?;
+    handle.set_modified(SystemTime::now())?;
+    let (stub, precompiled) = (folder.join(name), folder.join(format!("{name}.gch")));
+    if precompiled.exists() {
+        return Ok(folder);
     }
-    Ok(stub)
+
+    // Whoever holds the lock may be suspended, so a build does not wait for it.
+    handle.try_lock()?;
+    for old in newest_first(&cache.join("headers"))?.iter().skip(MOST_KEPT) {
+        fs::remove_dir_all(old)?;
+    }
+    if os::free_space(&folder).is_some_and(|free| free < ROOM_TO_MAKE_ONE) {
+        return Err(anyhow!("the disk is nearly full").into());
+    }
+    announce(format!("precompiling {name}, once"));
+    let scratch = TempDir::at(&folder.join("precompiled"))?;
+    let [source, fresh] = ["header.h", "header.gch"].map(|name| scratch.path().join(name));
+    fs::write(&source, format!("#include <{name}>\n"))?;
+    let in_place_of_source =
+        |word| if let Word::Source(_) = word { Word::literal(&source) } else { word };
+    let words: Vec<_> = words.into_iter().map(in_place_of_source).collect();
+    let flags = ["-c".into(), "-o".into(), fresh.clone().into()];
+    run_compiler(runner, &recipe.command_with(&words, scratch.path(), &flags)?, scratch.path())?;
+    fs::create_dir_all(stub.parent().unwrap_or(&folder))?;
+    fs::write(stub, format!("#pragma GCC system_header\n#include_next <{name}>\n"))?;
+    fs::rename(fresh, precompiled)?;
+    Ok(folder)
 }
 
-/// The stubs stay, since another run may be about to include one.
-fn remove_least_used(all: &Path) -> std::io::Result<()> {
-    let folders = fs::read_dir(all)?.flatten().map(|entry| entry.path());
-    let mut folders: Vec<_> = folders.filter(|folder| folder.join(PRECOMPILED).exists()).collect();
-    folders
-        .sort_by_key(|folder| folder.join("lock").metadata().and_then(|lock| lock.modified()).ok());
-    folders
-        .iter()
-        .rev()
-        .skip(MOST_KEPT)
-        .try_for_each(|folder| fs::remove_file(folder.join(PRECOMPILED)))
+/// Whether a failed build may be the fault of this folder, which is then removed. It may have been
+/// damaged, or removed by another run in the middle of the build.
+pub fn take_blame(folder: &Path, error: &BuildError) -> bool {
+    const REPORTS: [&str; 3] = [" PCH", "precompiled header", "internal compiler error"];
+    let BuildError::Compile(said) = error else { return false };
+    let is_suspect = !folder.exists() || REPORTS.iter().any(|report| said.contains(report));
+    if is_suspect {
+        let _ = fs::remove_dir_all(folder);
+    }
+    is_suspect
 }

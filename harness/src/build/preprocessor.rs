@@ -143,6 +143,8 @@ fn opening(text: &[u8]) -> Option<Opening> {
             }
             // Before the header, the compiler and the command line may define macros and no more.
             None if is_in_main || name.is_none() && !line.starts_with(b"#") => return None,
+            // clang looks for no precompiled header at an `#include`.
+            None if line.starts_with(b"#define __clang__ ") => return None,
             None => hasher.update(line),
         }
     }

@@ -3,7 +3,7 @@
 use super::cargo::Package;
 use super::depfile::Reads;
 use super::main_class::Classes;
-use super::{BINARY, Target, Word};
+use super::{BINARY, Target, Word, linker};
 use crate::model::Bytes;
 use crate::os::Program;
 use crate::process::find_executable;
@@ -216,10 +216,27 @@ impl Recipe {
     /// What the build in `output` read, by the compiler's own list.
     pub fn reads(&self, output: &Path) -> Reads {
         let listed = Reads::from_depfile(&output.join(BINARY).with_extension("d"), &self.folder);
-        let reads =
-            listed.unwrap_or(Reads { is_complete: self.self_contained, ..Reads::default() });
+        // A C compiler's list leaves out the headers that it looked for and did not find.
+        let is_whole =
+            listed.as_ref().is_some_and(|reads| !reads.files.iter().any(|file| has_include(file)));
+        let mut reads =
+            Reads { is_complete: is_whole || self.self_contained, ..listed.unwrap_or_default() };
+        if self.package.is_none() {
+            // No compiler lists the libraries that it links.
+            reads.stamped.extend(self.named_paths().filter(|path| path.is_file()));
+            reads.is_complete &= self.self_contained || !linker::searches_for_libraries(self);
+        }
         reads.with_files(self.sources.iter().cloned())
     }
+}
+
+/// Whether a file has a directive with `include` or `__has_include`. Rust's attributes are none.
+fn has_include(file: &Path) -> bool {
+    let text = std::fs::read(file).unwrap_or_default();
+    String::from_utf8_lossy(&text).lines().any(|line| {
+        let directive = line.trim_start().strip_prefix('#');
+        directive.is_some_and(|rest| !rest.starts_with(['[', '!']) && rest.contains("include"))
+    })
 }
 
 /// A solution finds the workspace's library through its language's variable. A lone copy must not

@@ -15,11 +15,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 /// These change what a compiler reads or writes without showing in its command.
-const VARIABLES: [&str; 6] = [
+const VARIABLES: [&str; 8] = [
     "CPATH",
     "C_INCLUDE_PATH",
     "CPLUS_INCLUDE_PATH",
     "LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
     "RUSTFLAGS",
     "RUSTC_BOOTSTRAP",
 ];

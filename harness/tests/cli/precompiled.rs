@@ -1,0 +1,99 @@
+//! A large header is precompiled, where that cannot change the program's meaning.
+
+use crate::support::Lab;
+use std::path::PathBuf;
+
+/// Here the large header is a small one, which is quick to precompile.
+fn lab(flags: &str) -> Lab {
+    let lab = Lab::new();
+    lab.case("testdata/p/1", "", "1\n");
+    set_flags(&lab, flags);
+    let header = "#pragma once\n#include <cstdio>\n#ifndef N\n#define N 1\n#endif\n";
+    lab.write("system/bits/all.h", format!("{header}inline int n() {{ return N; }}\n"));
+    lab
+}
+
+fn set_flags<'a>(lab: &'a Lab, flags: &str) -> &'a Lab {
+    let language = "[languages.cpp]\nlarge_headers = ['bits/all.h']";
+    lab.write("harness.toml", format!("{language}\nflags = '-isystem system {flags}'"))
+}
+
+/// Saves a solution that prints `value` after these lines.
+fn save<'a>(lab: &'a Lab, lines: &str, value: &str) -> &'a Lab {
+    lab.write("solutions/p.cpp", format!("{lines}\nint main() {{ printf(\"%d\", {value}); }}\n"))
+}
+
+fn precompiled(lab: &Lab) -> Vec<PathBuf> {
+    let files = lab.files("../cache").into_iter().filter(|file| file.ends_with(".gch"));
+    files.map(|file| lab.path("../cache").join(file)).collect()
+}
+
+const INCLUDE: &str = "#include <bits/all.h>";
+/// Under `-H`, gcc starts a line like this for a precompiled header that it takes.
+const TAKEN: &str = "! /";
+
+#[test]
+#[ignore = "needs g++"]
+fn the_standard_header_is_precompiled_once_and_taken() {
+    let lab = Lab::new();
+    lab.case("testdata/p/1", "", "1\n").write("harness.toml", "[languages.cpp]\nflags = '-H'");
+    let include = "// A comment.\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>";
+    save(&lab, include, "std::min(1, 2)").json("").assert("AC").says("precompiling bits/stdc++.h");
+    save(&lab, include, "std::max(1, 2)").json("").assert("WA").lacks("precompiling");
+    let results = save(&lab, "\n#include <bits/stdc++.h>", "oops").json("");
+    results.assert_problems("CE").says(TAKEN).says("p.cpp:3:");
+    assert_eq!(precompiled(&lab).len(), 1);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn the_lines_before_the_include_keep_their_meaning() {
+    let lab = lab("-H");
+    save(&lab, INCLUDE, "n()").json("").assert("AC").says("precompiling");
+    for before in ["#define N 2", "#pragma GCC optimize(\"O3\")", "int early;", "#include <cmath>"]
+    {
+        let lines = format!("{before}\n{INCLUDE}");
+        save(&lab, &lines, "oops").json("").assert_problems("CE").lacks(TAKEN);
+    }
+    save(&lab, &format!("#define N 2\n{INCLUDE}"), "n() - 1").json("").assert("AC");
+    let asks_early = format!("#ifdef N\n#error too soon\n#endif\n{INCLUDE}");
+    save(&lab, &asks_early, "n()").json("").assert("AC").lacks("precompiling");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn another_header_of_that_name_or_other_flags_are_honoured() {
+    let lab = lab("");
+    save(&lab, INCLUDE, "n()").json("").assert("AC");
+    set_flags(&lab, "-DN=2").json("").assert("WA").says("got `2`");
+    set_flags(&lab, "").json("").assert("AC");
+    for (value, folder) in [(3, "system"), (4, "solutions/lib"), (5, "solutions")] {
+        let header = format!("#include <cstdio>\ninline int n() {{ return {value}; }}\n");
+        lab.write(&format!("{folder}/bits/all.h"), header);
+        lab.json("").assert("WA").says(&format!("got `{value}`"));
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn only_the_four_last_used_are_kept() {
+    let lab = lab("");
+    for number in 0..6 {
+        save(set_flags(&lab, &format!("-DX={number}")), INCLUDE, "1").json("").says("precompiling");
+        let value = format!("1 + 0 * {number}");
+        let results = save(set_flags(&lab, "-DX=0"), INCLUDE, &value).json("");
+        results.assert("AC").lacks("precompiling");
+    }
+    assert_eq!(precompiled(&lab).len(), 4);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_damaged_one_is_no_compile_error() {
+    let lab = lab("");
+    save(&lab, INCLUDE, "1").json("").assert("AC");
+    let file = std::fs::File::options().write(true).open(&precompiled(&lab)[0]).unwrap();
+    file.set_len(1000).unwrap();
+    save(&lab, INCLUDE, "n()").json("").assert("AC");
+    save(&lab, INCLUDE, "2 - 1").json("").assert("AC").says("precompiling");
+}
