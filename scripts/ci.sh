@@ -9,6 +9,7 @@ cargo test --locked
 cargo test --locked -p harness -- --ignored
 cargo package --locked --quiet --allow-dirty -p harness
 
+scripts/soak.py --short
 scripts/portability.sh
 cargo run --quiet -p harness -- verify
 

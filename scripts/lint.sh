@@ -26,4 +26,4 @@ linters=target/linters
 "$linters/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
 "$linters/bin/ruff" format --check scripts harness/templates
 "$linters/bin/ruff" check scripts harness/templates
-"$linters/bin/mypy" --strict scripts/benchmark harness/templates
+"$linters/bin/mypy" --strict scripts/benchmark scripts/soak.py harness/templates

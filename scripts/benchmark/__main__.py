@@ -14,12 +14,15 @@ import cases
 import outputs
 import problems
 import verifying
+import waiting
 from race import Track
 from tools import Tools
 
 PARTS: dict[str, Callable[[Track, Tools], None]] = {
     "tiny": cases.tiny,
     "startup": cases.startup,
+    "interaction": waiting.interaction,
+    "builds": waiting.builds,
     "stress": cases.stress,
     "output": outputs.large,
     "decimals": outputs.decimals,
