@@ -15,12 +15,15 @@ import outputs
 import problems
 import saving
 import verifying
+import waiting
 from race import Track
 from tools import Tools
 
 PARTS: dict[str, Callable[[Track, Tools], None]] = {
     "tiny": cases.tiny,
     "startup": cases.startup,
+    "interaction": waiting.interaction,
+    "builds": waiting.builds,
     "stress": cases.stress,
     "output": outputs.large,
     "decimals": outputs.decimals,
