@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Everything that CI checks. Besides Rust it needs gcc, g++, python3 and shellcheck.
+# Everything that CI checks. It needs shellcheck, gdb and the tools of every built-in language.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,7 +1,7 @@
 //! Runs a compiler, and tells an error in the source from one in the machine.
 
 use crate::model::Bytes;
-use crate::os::{self, Limits, Program};
+use crate::os::{self, Limits, Program, Status};
 use crate::process::{Failure, Finished, Runner};
 use crate::text::{display_path, escape_lines};
 use anyhow::anyhow;
@@ -100,6 +100,11 @@ pub fn compile_error(finished: &Finished, stdout: &[u8], output: &Path) -> Resul
             &line["error: ".len()..]
         )
         .into());
+    }
+    // A wrapper script exits so when the shell cannot find or start the real compiler.
+    if matches!(failure, Failure::Status(Status::Code(126 | 127))) {
+        let reason = said.lines().last().unwrap_or("exit code 126 or 127");
+        return Err(anyhow!("the compiler did not start; check its set-up: {reason:.300}").into());
     }
     let mut lines: Vec<_> = said.lines().map(|line| line.chars().take(300).collect()).collect();
     if lines.len() > SHOWN_LINES {

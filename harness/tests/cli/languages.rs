@@ -1,6 +1,7 @@
 //! Languages other than Rust, languages of the user's own, and Rust through Cargo.
 
 use crate::support::Lab;
+use predicates::prelude::*;
 use predicates::str::contains;
 
 fn workspace() -> Lab {
@@ -101,6 +102,14 @@ fn a_missing_compiler_is_named() {
         .assert()
         .code(2)
         .stdout(contains("`g++` is needed"));
+}
+
+#[test]
+fn a_wrapper_that_cannot_start_its_compiler_is_no_compile_error() {
+    let lab = workspace();
+    let language = "[languages.wrapped]\nextensions = ['w']\nbuild = 'sh -c absent-cc {source}'";
+    lab.write("harness.toml", language).write("solutions/p.w", "");
+    lab.run("").code(2).stdout(contains("did not start").and(contains("absent-cc")));
 }
 
 #[test]
