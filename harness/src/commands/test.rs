@@ -10,10 +10,11 @@ use crate::names::Pattern;
 use crate::process::{Cancel, Pool};
 use crate::programs::{self, Programs};
 use crate::suite::{self, Entry, Kept, Suite};
+use crate::text::listed;
 use crate::workspace::{Overrides, Problem, Solution, Subject, Submission, Workspace};
 use crate::{console, generate, report};
-use anyhow::{Context, Result, ensure};
-use std::collections::HashSet;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf, absolute};
 use std::time::Instant;
 
@@ -168,15 +169,17 @@ impl<'a> Test<'a> {
             return Ok(vec![workspace.saved_last()?]);
         }
         // A file named after a problem is meant for that one.
-        let stem = self
-            .args
-            .solution
-            .first()
-            .and_then(|source| source.file_stem())
-            .and_then(|stem| stem.to_str());
-        match stem.filter(|stem| self.args.problems.is_empty() && workspace.has(stem)) {
-            Some(stem) => Ok(vec![Subject::Problem(stem.into())]),
-            None => workspace.select(&self.args.problems),
+        let stems = self.args.solution.iter().filter_map(|source| source.file_stem()?.to_str());
+        let named: BTreeSet<_> =
+            stems.filter(|stem| self.args.problems.is_empty() && workspace.has(stem)).collect();
+        match &Vec::from_iter(named.into_iter().map(String::from))[..] {
+            [] => workspace.select(&self.args.problems),
+            [only] => Ok(vec![Subject::Problem(only.clone())]),
+            several => bail!(
+                "the solutions are named after the problems {}; name the one to compare them on, \
+                 or leave out --solution to judge each on its own",
+                listed(several)
+            ),
         }
     }
 

@@ -1,12 +1,13 @@
 //! Finds the cases of a source file that lies outside any problem.
 
-use super::{Folder, Role};
+use super::{Folder, PROBLEM_FILE, Role};
 use crate::cases::{self, relative, visible_entries};
 use crate::model::Case;
 use crate::names::is_hidden;
 use crate::package::{self, jury::SUBMISSIONS, suites};
+use crate::program_files;
 use crate::settings::{Languages, Settings};
-use crate::text::{display_path, listed};
+use crate::text::{display_path, escape_control, listed};
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,11 @@ const HELPERS: [&str; 9] =
     ["gen", "brute", "bruteforce", "naive", "slow", "stress", "check", "template", "debug"];
 /// A case whose name starts with one of these words is named after no problem.
 const PLAIN_WORDS: [&str; 8] = ["", "i", "in", "input", "sample", "example", "test", "case"];
+/// The folders that hold a source's cases, by precedence.
+const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
+/// Cases in a folder with such a name are not judged, and get a note.
+const LIKE_TEST_FOLDERS: [&str; 6] =
+    ["sample", "samples", "examples", "cases", "testcases", "data"];
 
 pub struct Beside {
     /// Where the cases are, and where new ones go.
@@ -23,6 +29,8 @@ pub struct Beside {
     pub folder: Folder,
     /// Which cases these are, or why there are none, in words.
     pub origin: String,
+    /// A note on the cases that lose to these.
+    pub passed_over: Option<String>,
     /// What the name of a new case has to start with, so that it is found with these.
     pub stress_prefix: String,
 }
@@ -33,7 +41,8 @@ pub fn read(source: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<
     let home = source.parent().unwrap_or(source);
     let whole = |path: &Path, origin| -> Result<_> {
         let folder = Folder::read(path, languages, in_use)?;
-        Ok(Beside { path: path.into(), folder, origin, stress_prefix: "stress/".into() })
+        let stress_prefix = "stress/".into();
+        Ok(Beside { path: path.into(), folder, origin, passed_over: None, stress_prefix })
     };
     // A package keeps its own solutions in `solutions/` or `submissions/accepted/`.
     let is_for_solutions =
@@ -48,29 +57,45 @@ pub fn read(source: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<
     let Shares { own, unowned, scratch, rivals } =
         Shares::of(source, &others, std::mem::take(&mut folder.cases));
     folder.notes.extend(shared_grader_note(source, &others, &folder.settings));
-    let tests = ["test", "tests"].map(|name| home.join(name)).into_iter().find(|path| {
-        path.is_dir() && !cases::pair(path, cases::walk(path, is_hidden)).cases.is_empty()
-    });
+    let name = source.file_stem().unwrap_or_default().to_string_lossy();
+    let has_cases = |name: &&str| {
+        let path = home.join(name);
+        path.is_dir() && !cases::pair(&path, cases::walk(&path, is_hidden)).cases.is_empty()
+    };
+    let mut folders: Vec<_> = TEST_FOLDERS.into_iter().chain(LIKE_TEST_FOLDERS).collect();
+    folders.extend((!folders.contains(&&*name)).then_some(&*name));
+    folders.retain(has_cases);
+    let has_own = suite.is_some() || !own.is_empty();
+    let tests = folders.first().copied().filter(|first| !has_own && TEST_FOLDERS.contains(first));
     let plain = unowned.iter().filter(|case| rivals.is_empty() && has_plain_name(case));
-    let mut passed_over: Vec<_> = plain.map(|case| relative(home, &case.input)).collect();
+    let losers: Vec<_> = plain
+        .filter(|_| has_own || tests.is_some())
+        .map(|case| relative(home, &case.input))
+        .chain(
+            folders
+                .iter()
+                .filter(|&&name| Some(name) != tests)
+                .map(|name| escape_control(name) + "/"),
+        )
+        .collect();
+    let passed_over = (!losers.is_empty())
+        .then(|| format!("not judged: {}; -d names other cases", listed(&losers)));
 
-    let name = source.file_stem().unwrap_or_default().display();
     let mut stress_prefix = format!("{name}-stress-");
-    let (cases, origin) = if suite.is_some() || !own.is_empty() {
-        passed_over.extend(tests.map(|tests| relative(home, &tests) + "/"));
+    let (cases, origin) = if has_own {
         let has_pairs = own.iter().any(|case| case.input.parent() == Some(home));
         let pairs = has_pairs.then(|| "the files named after it".into());
         let origin = listed(&suite.map(display_path).into_iter().chain(pairs).collect::<Vec<_>>());
-        folder.notes.extend(passed_over_note(&passed_over, &origin));
         let origin = if own.is_empty() { format!("{origin} lists none") } else { origin };
         (own, origin)
-    } else if let Some(tests) = tests {
+    } else if let Some(tests) = tests.map(|name| home.join(name)) {
         let mut found = whole(&tests, format!("{}/", display_path(&tests)))?;
+        let Folder { settings, notes, .. } = &mut found.folder;
+        notes.extend(folder.notes);
+        notes.extend(overruled_note(home, &folder.settings, &tests, settings));
         // A checker or a problem.toml beside the source applies to these cases too.
-        found.folder.settings = found.folder.settings.over(&folder.settings);
-        found.folder.notes.extend(folder.notes);
-        found.folder.notes.extend(passed_over_note(&passed_over, &found.origin));
-        return Ok(found);
+        *settings = settings.clone().over(&folder.settings);
+        return Ok(Beside { passed_over, ..found });
     } else if !unowned.is_empty() && rivals.is_empty() {
         stress_prefix = "stress-".into();
         (unowned, "the files beside it".into())
@@ -83,7 +108,8 @@ pub fn read(source: &Path, languages: &Languages, in_use: &[PathBuf]) -> Result<
     } else {
         (Vec::new(), format!("add {name}1.in and {name}1.out beside it, or a folder tests/"))
     };
-    Ok(Beside { path: home.into(), folder: Folder { cases, ..folder }, origin, stress_prefix })
+    let folder = Folder { cases, ..folder };
+    Ok(Beside { path: home.into(), folder, origin, passed_over, stress_prefix })
 }
 
 /// The cases at the top of a source's folder, but for those named after another source.
@@ -138,8 +164,9 @@ fn other_sources(source: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
         words.len() <= 2 && words.iter().any(|word| helpers.contains(word))
     };
     let mut files = visible_entries(source.parent().unwrap_or(source))?;
+    let imported = program_files::with_library(source, languages).unwrap_or_default();
     files.retain(|file| {
-        let is_source = languages.of(file).is_some() && file.is_file();
+        let is_source = languages.of(file).is_some() && file.is_file() && !imported.contains(file);
         is_source && stem(file) != stem(source) && !is_helper(&stem(file))
     });
     Ok(files)
@@ -164,10 +191,16 @@ fn has_plain_name(case: &Case) -> bool {
     words(&case.name.to_lowercase()).next().is_some_and(|word| PLAIN_WORDS.contains(&word))
 }
 
-fn passed_over_note(names: &[String], origin: &str) -> Option<String> {
-    let note =
-        || format!("not judged: {}, since its cases are {origin}; -d names others", listed(names));
-    (!names.is_empty()).then(note)
+/// A note for what lies both beside the source and in its folder of tests.
+fn overruled_note(home: &Path, own: &Settings, tests: &Path, theirs: &Settings) -> Option<String> {
+    let in_both = [
+        ("checker", own.checker.is_some() && theirs.checker.is_some()),
+        ("interactor", own.interactor.is_some() && theirs.interactor.is_some()),
+        (PROBLEM_FILE, [home, tests].iter().all(|folder| folder.join(PROBLEM_FILE).exists())),
+    ];
+    let names: Vec<_> = in_both.iter().filter(|one| one.1).map(|one| one.0.to_string()).collect();
+    let (tests, what) = (relative(home, tests), listed(&names));
+    (!names.is_empty()).then(|| format!("{tests}/ overrules the {what} beside the source"))
 }
 
 /// A checker that is meant for a neighbour's problem could pass a wrong answer.

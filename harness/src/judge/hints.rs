@@ -132,6 +132,20 @@ pub fn cut_short(judgement: &Judgement, solution: &Program) -> Option<String> {
     })
 }
 
+/// Java exits with 0 when a thread other than `main` dies, which leaves only a wrong answer.
+pub fn dead_thread(judgement: &Judgement) -> Option<String> {
+    let stderr = escape_lines(judgement.evidence.stderr.bytes());
+    let report = stderr.lines().find(|line| line.starts_with("Exception in thread "))?;
+    (judgement.verdict == Verdict::WrongAnswer).then(|| format!("a thread died: {report:.200}"))
+}
+
+/// The start of the input that the checker handed on to a pass.
+pub fn input_of_pass(pass: u32, input: &Path) -> Option<String> {
+    let text = escape_control(start_of(input)?.trim_ascii_end());
+    let more = if text.chars().count() > 200 { "…" } else { "" };
+    Some(format!("the input of pass {pass} was `{text:.200}{more}`"))
+}
+
 /// Rust's standard library, or a crate from a registry.
 fn is_in_library(place: &str) -> bool {
     place.starts_with("library/")

@@ -53,6 +53,7 @@ impl<'a> Judge<'a> {
             return judgement;
         }
         hints::add_from_files(&mut judgement, case);
+        judgement.evidence.hints.extend(hints::dead_thread(&judgement));
         if judgement.verdict == Verdict::RuntimeError && hints::panicked_in_library(&judgement) {
             judgement.evidence.hints.extend(self.locate_panic(runner, case));
         }
@@ -142,6 +143,9 @@ fn grade(runner: &mut Runner, trial: &Trial) -> Result<Judgement> {
             memory: memory.max(earlier.memory),
         };
         pass += 1;
+        if judgement.verdict != Verdict::Accepted {
+            judgement.evidence.hints.extend(hints::input_of_pass(pass, &handed_on));
+        }
     }
     if most > 1 && judgement.verdict != Verdict::Accepted {
         judgement.message.insert_str(0, &format!("pass {pass}: "));

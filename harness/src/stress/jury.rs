@@ -1,9 +1,11 @@
 //! The programs that make a case: the generator, the validator and the reference.
 
 use crate::build::Target;
+use crate::console;
 use crate::folder::Role;
 use crate::judge::scratch_copy;
 use crate::os::{self, Program, Status};
+use crate::package::jury::VALIDATOR_FOLDERS;
 use crate::process::{Failure, Finished, Runner};
 use crate::programs::{Programs, jury_target};
 use crate::task::{BuildOptions, Cleaning, Limits, Streams};
@@ -67,6 +69,11 @@ impl Jury {
         roles: &[Role],
         options: &BuildOptions,
     ) -> Result<BTreeMap<Role, Target>> {
+        // A package's validators take arguments for each case, and a new input has none.
+        if let Some(folder) = VALIDATOR_FOLDERS.iter().find(|name| place.folder.join(name).is_dir())
+        {
+            console::note(format!("{folder}/ is not run on new inputs; `harness verify` runs it"));
+        }
         let mut targets = BTreeMap::new();
         for &role in roles {
             targets.extend(

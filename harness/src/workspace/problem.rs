@@ -163,18 +163,23 @@ impl Workspace {
             }
             None => {}
         }
-        if let Some(source) = source.filter(|_| paths.is_empty()) {
+        let mut folders = Vec::new();
+        if let Some(source) = source.filter(|_| name.is_none()) {
             in_use.extend([self.root.join(SETTINGS_FILE), source.with_file_name(PROBLEM_FILE)]);
-            let beside::Beside { path, mut folder, origin, stress_prefix } =
+            let beside::Beside { path, mut folder, origin, passed_over, stress_prefix } =
                 beside::read(source, &self.languages, &in_use)?;
             folder.notes.extend(self.unread_defaults_note(source));
-            return Ok((Place { folder: path, origin: Some(origin), stress_prefix }, vec![folder]));
+            if paths.is_empty() {
+                folder.notes.extend(passed_over);
+                let place = Place { folder: path, origin: Some(origin), stress_prefix };
+                return Ok((place, vec![folder]));
+            }
+            folders.push(folder);
+        }
+        for path in &paths {
+            folders.push(self.read_folder(path, in_use.clone())?);
         }
         let folder = paths.last().cloned().unwrap_or_default();
-        let folders = paths
-            .iter()
-            .map(|path| self.read_folder(path, in_use.clone()))
-            .collect::<Result<_>>()?;
         Ok((Place { folder, origin: None, stress_prefix: "stress/".into() }, folders))
     }
 

@@ -57,3 +57,10 @@ fn a_folder_of_two_solutions_is_refused() {
     lab.write("both/ok.c", "int main() {}").write("both/wrong.py", "print(1)");
     lab.json("-d cases --solution both").assert("JE").says("different languages; name one file");
 }
+
+#[test]
+fn a_thread_that_died_without_an_exit_code_is_named() {
+    let report = "Exception in thread \"t\" java.lang.StackOverflowError";
+    let results = Lab::with_case("", "1\n").judge_script(&format!("echo '{report}' >&2"), "");
+    results.assert("WA").says("a thread died: Exception in thread");
+}

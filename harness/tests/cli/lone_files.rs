@@ -92,6 +92,34 @@ fn what_lies_beside_the_source_judges_its_tests_or_is_noted() {
 }
 
 #[test]
+fn what_lies_beside_the_source_also_judges_the_cases_from_d() {
+    let lab = folder();
+    lab.case("more/1", "1\n", "1\n").case("tests/1", "1\n", "1\n").case("a1", "1\n", "1\n");
+    assert!(lab.json("a.sh -d more").assert("AC").notes().is_empty());
+    lab.write("checker.sh", "exit 1").json("a.sh -d more").assert("WA");
+    lab.remove("checker.sh").write("problem.toml", "memory_limit = '100 KB'");
+    lab.json("a.sh -d more").assert("MLE");
+}
+
+#[test]
+fn a_folder_of_tests_that_overrules_or_loses_is_noted() {
+    let lab = folder();
+    lab.case("test/1", "1\n", "1\n").write("checker.sh", "exit 1").write("test/checker.sh", "");
+    lab.json("a.sh").assert("AC").says("test/ overrules the checker beside");
+    for name in ["tests", "samples", "a", "b"] {
+        lab.case(&format!("{name}/1"), "1\n", "2\n");
+    }
+    lab.json("a.sh").assert("AC").says("not judged: tests/, samples/ and a/;");
+}
+
+#[test]
+fn a_module_of_the_source_is_no_rival_for_its_cases() {
+    let lab = Lab::new();
+    lab.write("a.rs", format!("mod util;\n{ECHO}")).write("util.rs", "").case("1", "1\n", "1\n");
+    lab.json("a.rs").assert("AC");
+}
+
+#[test]
 fn a_file_of_a_workspace_or_a_package_gets_its_cases_from_any_folder() {
     let lab = folder();
     lab.write("far/harness.toml", lab.read("harness.toml")).case("far/testdata/p/deep/1", "1", "1");

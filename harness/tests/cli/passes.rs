@@ -20,7 +20,7 @@ fn counting(yaml: &str, answer: &str) -> Lab {
 fn each_pass_gets_what_the_validator_hands_on() {
     let lab = counting(TWICE, "3\n");
     lab.judge_script("read n; echo $((n + 1))", "").assert("AC");
-    lab.judge("echo 2", "").assert("WA").says("pass 2: rejected");
+    lab.judge("echo 2", "").assert("WA").says("pass 2: rejected").says("pass 2 was `2`");
     lab.judge_script("read n; echo 2; test $n = 1", "").assert("RE").says("pass 2");
     assert_eq!(lab.read("cases/data/secret/1.in"), "1\n");
 }

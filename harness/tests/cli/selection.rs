@@ -127,3 +127,12 @@ fn list_and_help() {
             .stdout(contains("stress").and(contains("fail-fast")));
     }
 }
+
+#[test]
+fn solutions_side_by_side_may_be_named_after_one_problem_only() {
+    let lab = Lab::with_shell();
+    lab.case("testdata/p/1", "1\n", "1\n").case("testdata/q/1", "1\n", "2\n");
+    lab.write("p.sh", "cat").write("q.sh", "cat").write("old.sh", "cat");
+    lab.run("--solution p.sh --solution q.sh").code(2).stderr(contains("problems p and q"));
+    lab.run("--solution old.sh --solution p.sh").success();
+}
