@@ -21,10 +21,11 @@ pub fn run(workspace: &Workspace, args: &BundleArgs, root: Option<&Path>) -> Res
     let subject = super::subject(workspace, &args.subject)?;
     let source = workspace.source_of(&subject)?;
     let output = args.output.as_deref().map(|path| Output::new(path, args.force)).transpose()?;
-    if let Some(output) = &output {
-        output.ensure_free(&[source.into()])?;
-    }
     let mut check = Check::new(workspace, &subject, args.rustc.as_deref(), &args.judging)?;
+    if let Some(output) = &output {
+        let manifest = check.original.crates.iter().map(|crates| crates.manifest.clone());
+        output.ensure_free(&Vec::from_iter(manifest.chain([source.into()])))?;
+    }
     // The bundle gets the crates in `judge_crates` and no others.
     check.copy.manifest = None;
     let name = format!("the bundle of {}", display_path(source));

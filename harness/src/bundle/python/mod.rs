@@ -7,10 +7,10 @@ mod scan;
 
 use super::files::Files;
 use super::{Draft, Request, notice};
-use crate::text::display_path;
+use crate::text::{display_path, escape_control, listed};
 use anyhow::Result;
 use scan::Import;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 const LOADER: &str = include_str!("loader.py");
@@ -33,6 +33,8 @@ struct Gatherer<'a> {
     modules: BTreeMap<String, Module>,
     /// The names that are yet to be looked for.
     wanted: Vec<String>,
+    /// The top-level modules that are neither standard nor found.
+    missing: BTreeSet<String>,
 }
 
 pub fn draft(request: &Request, files: &mut Files) -> Result<Draft> {
@@ -44,13 +46,13 @@ pub fn draft(request: &Request, files: &mut Files) -> Result<Draft> {
     let is_last = request.library.is_some() && request.language.solution_run.is_some();
     search.rotate_left(is_last.into());
     let early = search.len() - usize::from(is_last);
-    let mut gatherer =
-        Gatherer { files, search, early, modules: BTreeMap::new(), wanted: Vec::new() };
+    let (modules, wanted, missing) = Default::default();
+    let mut gatherer = Gatherer { files, search, early, modules, wanted, missing };
     gatherer.want_imports(&own, "");
     while let Some(name) = gatherer.wanted.pop() {
         gatherer.load(&name)?;
     }
-    let Gatherer { mut modules, search, .. } = gatherer;
+    let Gatherer { mut modules, search, missing, .. } = gatherer;
     // A folder that only shares its name with a standard module must not hide it.
     let with_files: Vec<_> = modules
         .iter()
@@ -60,6 +62,14 @@ pub fn draft(request: &Request, files: &mut Files) -> Result<Draft> {
     modules.retain(|name, _| with_files.iter().any(|other| other.starts_with(&format!("{name}."))));
 
     let mut draft = Draft::new("#");
+    // Through `sys.path`, even a lone copy finds a module that the judge lacks.
+    let mut texts = modules.values().map(|module| &module.text).chain([&own]);
+    if !missing.is_empty() && texts.any(|text| text.contains("sys.path")) {
+        draft.notes.push(format!(
+            "the judge will lack what only `sys.path` finds; if that is {}, move it beside the source or to solutions/lib/",
+            listed(&Vec::from_iter(missing.iter().map(escape_control)))
+        ));
+    }
     if modules.is_empty() {
         draft.push_own(request.source, own.as_bytes());
         return Ok(draft);
@@ -109,7 +119,9 @@ impl Gatherer<'_> {
     /// Loads the module and each package above it, as far as they are the user's.
     fn load(&mut self, name: &str) -> Result<()> {
         let (mut folders, mut end) = (self.search.clone(), 0);
-        if STANDARD_MODULES.split_whitespace().any(|own| Some(own) == name.split('.').next()) {
+        let is_standard =
+            STANDARD_MODULES.split_whitespace().any(|own| Some(own) == name.split('.').next());
+        if is_standard {
             folders.truncate(self.early);
         }
         for part in name.split('.') {
@@ -119,7 +131,11 @@ impl Gatherer<'_> {
                 self.want_listed(parent);
             }
             if !self.modules.contains_key(&name[..end]) {
-                let Some(mut module) = find(part, &folders) else { break };
+                let Some(mut module) = find(part, &folders) else {
+                    let is_missing = parent.is_empty() && !is_standard && !part.starts_with('_');
+                    self.missing.extend(is_missing.then(|| part.into()));
+                    break;
+                };
                 module.text = module
                     .file
                     .as_ref()

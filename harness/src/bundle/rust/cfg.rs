@@ -2,7 +2,8 @@
 
 use super::item::{self, Item};
 use super::token::{Kind, Token, Tokens, code};
-use super::{literal, token};
+use super::{literal, macros, token};
+use std::collections::HashSet;
 
 /// Attributes that serve only documentation, lints or a crate's root.
 const NEEDLESS: &str = "doc warn deny forbid must_use deprecated rustfmt clippy no_std feature \
@@ -65,6 +66,26 @@ impl Features<'_> {
         item::join(self.enabled(item::split(self.attributes(tokens, false))))
     }
 
+    /// A macro's conditions go by the features of the crate that calls it. This settles them in the
+    /// macros that a whole crate keeps to itself or calls, and leaves the others to the solution.
+    pub fn apply_to_macros(&self, tokens: &mut [Token]) {
+        let mut for_callers = macros::exported(tokens);
+        let called = macros::defined_and_called(tokens).1;
+        for_callers.retain(|name| !called.contains(name));
+        self.macros_except(tokens, &for_callers);
+    }
+
+    fn macros_except(&self, tokens: &mut [Token], names: &HashSet<String>) {
+        for index in 0..tokens.len() {
+            if !tokens.is_macro_definition(index) {
+                self.macros_except(&mut tokens[index].inner, names);
+            } else if !names.contains(tokens.before(index, 1)) {
+                let rules = std::mem::take(&mut tokens[index].inner);
+                tokens[index].inner = self.attributes(rules, true);
+            }
+        }
+    }
+
     fn enabled(&self, mut items: Vec<Item>) -> Vec<Item> {
         let is_inner_off = |item: &Item| {
             item.tokens.text(1) == "!"
@@ -111,9 +132,9 @@ impl Features<'_> {
             }
             if token.kind == Kind::Group && done.called_macro(index) == Some("cfg") {
                 token.inner = self.settle(&token.inner);
-            } else if token.kind == Kind::Group {
-                let is_macro =
-                    done.is_macro_definition(index) || done.called_macro(index).is_some();
+            } else if token.kind == Kind::Group && (is_in_macro || !done.is_macro_definition(index))
+            {
+                let is_macro = done.called_macro(index).is_some();
                 token.inner = self.attributes(token.inner, is_in_macro || is_macro);
             }
             done.push(token);

@@ -144,6 +144,7 @@ fn read<'a>(request: &Request, package: &'a Crate, files: &mut Files) -> Unit<'a
         }
         Ok(()) => None,
     };
+    Features(&package.features).apply_to_macros(&mut unit.tokens);
     unit
 }
 

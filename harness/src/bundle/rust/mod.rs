@@ -14,6 +14,7 @@ mod token;
 
 use super::files::Files;
 use super::{Draft, Pruning, Request, notice};
+use crate::build::Crate;
 use anyhow::{Result, bail};
 use crates::Unit;
 use item::Item;
@@ -41,24 +42,58 @@ pub fn draft(request: &Request, pruning: Pruning, files: &mut Files) -> Result<D
         is_kept = usage.iter().map(|usage| usage.is_named).collect();
     }
 
-    let moved = settle_modules(&mut own);
-    draft.push_own(request.source, render::as_written(&own).as_bytes());
-    for module in moved {
-        push(&mut draft, "", module);
-    }
+    let mut last: Vec<_> =
+        settle_modules(&mut own).into_iter().map(|module| (String::new(), Some(module))).collect();
+    let mut own = item::split(own);
     let kept = units[1..].iter().zip(modules).zip(is_kept).filter(|(_, is_kept)| *is_kept);
     for ((unit, module), _) in kept {
         let Some(package) = unit.package else { continue };
         let notice = notice::of_crate(package, &mut draft.notes);
-        push(&mut draft, &(notice::commented("//", &notice) + &unit.hoisted), module);
-        if package.edition != request.edition {
-            draft.doubts.push(format!(
-                "the crate `{}` is written in edition {}, and the bundle in {}; if the judge has that edition, set `edition`",
-                package.name, package.edition, request.edition
-            ));
+        let heading = notice::commented("//", &notice) + &unit.hoisted;
+        last.push((heading, put_before_own_macros(&mut own, module)));
+        compare_editions(package, request.edition, &mut draft);
+    }
+    draft.push_own(request.source, render::as_written(&item::join(own)).as_bytes());
+    for (heading, module) in last {
+        match module {
+            Some(module) => push(&mut draft, &heading, module),
+            None => draft.push(format!("\n{heading}").as_bytes()),
         }
     }
     Ok(draft)
+}
+
+fn compare_editions(package: &Crate, edition: u16, draft: &mut Draft) {
+    let editions = format!(
+        "the crate `{}` is written in edition {}, and the bundle in {edition}",
+        package.name, package.edition
+    );
+    let advice = "if the judge has that edition, set `edition`";
+    if package.edition >= 2024 && edition < 2024 {
+        draft.notes.push(format!(
+            "{editions}, which keeps temporaries longer, so a RefCell may panic; \
+             {advice}, or else give the crate the bundle's"
+        ));
+    } else if package.edition != edition {
+        draft.doubts.push(format!("{editions}; {advice}"));
+    }
+}
+
+/// A `macro_rules!` applies to all the text after it. A library that calls a macro by the same name
+/// therefore goes in front, on that macro's line. Any other library is given back.
+fn put_before_own_macros(own: &mut Vec<Item>, module: Item) -> Option<Item> {
+    let called = macros::defined_and_called(&module.tokens).1;
+    let would_leak = |item: &Item| {
+        let is_scope = matches!(item.kind(), "fn" | "impl" | "trait")
+            || item.kind() == "mod" && !shares_macros(item);
+        !is_scope && !macros::defined_and_called(&item.tokens).0.is_disjoint(&called)
+    };
+    let Some(index) = own.iter().position(would_leak) else { return Some(module) };
+    let mut tokens = [code("", ALLOW), module.tokens].concat();
+    render::squeeze(&mut tokens);
+    tokens[0].gap = std::mem::replace(&mut own[index].tokens[0].gap, " ".into());
+    own.insert(index, Item::new(tokens));
+    None
 }
 
 fn as_module(unit: &mut Unit) -> Vec<Token> {

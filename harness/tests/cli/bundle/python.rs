@@ -55,3 +55,14 @@ fn a_package_may_extend_its_path() {
     lab.write("solutions/p.py", "from pack.one import N\nprint(N)").run("p").success();
     bundled(&lab);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_module_that_only_sys_path_finds_gets_a_note() {
+    let lab = workspace("");
+    let folder = lab.write("far/mine.py", "").path("far");
+    lab.write("solutions/p.py", format!("import sys\nsys.path.append({folder:?})\nimport mine"));
+    for command in ["check p", "bundle p"] {
+        lab.run(command).success().stderr(contains("if that is mine,"));
+    }
+}

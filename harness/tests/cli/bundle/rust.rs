@@ -186,3 +186,51 @@ fn a_bundle_adds_no_warning() {
     );
     bundled(&lab);
 }
+
+#[test]
+fn the_solutions_macros_do_not_reach_the_library() {
+    let lab = workspace("[1] own library 4");
+    lab.write(
+        LIBRARY,
+        "pub fn pop(list: &mut Vec<u8>) { assert!(list.pop().is_some()); }
+         #[macro_export] macro_rules! who { () => { \"library\" }; }
+         pub mod inner { use crate::who; pub fn who() -> &'static str { who!() } }",
+    );
+    lab.write(
+        SOURCE,
+        "//! Mine.\nmacro_rules! assert { ($x:expr) => {}; } macro_rules! who { () => { \"own\" }; }
+         fn main() { let mut list = vec![1, 2]; assert!(false); solutions::pop(&mut list);
+             print!(\"{list:?} {} {} {}\", who!(), solutions::inner::who(), line!()); }",
+    );
+    lab.run("p").success();
+    assert!(bundled(&lab).starts_with("//! Mine.\n"));
+}
+
+#[test]
+fn an_exported_macro_goes_by_the_features_of_its_caller() {
+    let lab = workspace("false true");
+    vendor(
+        &lab,
+        "loud",
+        "[features]\non = []",
+        "#[macro_export] macro_rules! theirs { () => { cfg!(feature = \"on\") }; }
+         macro_rules! ours { () => { cfg!(feature = \"on\") }; }
+         pub fn is_on() -> bool { ours!() }",
+    );
+    depend(&lab, "loud = { path = '../vendor/loud', features = ['on'] }");
+    lab.write(SOURCE, "fn main() { print!(\"{} {}\", loud::theirs!(), loud::is_on()); }");
+    lab.run("p").success();
+    assert!(bundled(&lab).contains("mod loud"));
+    lab.run("bundle p -o solutions/Cargo.toml --force").code(2).stderr(contains("made from"));
+}
+
+#[test]
+fn a_crate_of_edition_2024_in_an_older_bundle_gets_a_note() {
+    let lab = workspace("1");
+    vendor(&lab, "new", "edition = '2024'", "pub const N: u8 = 1;");
+    depend(&lab, "new.path = '../vendor/new'");
+    lab.write(SOURCE, "fn main() { print!(\"{}\", new::N); }");
+    lab.run("bundle p").success().stderr(contains("keeps temporaries longer"));
+    lab.write("harness.toml", "edition = 2024");
+    lab.run("bundle p").success().stderr(contains("temporaries").not());
+}
