@@ -50,9 +50,9 @@ impl<'a> Child<'a> {
         })
     }
 
-    /// Moves the program and this thread to the core that `leader` is on.
-    pub fn follow(&self, leader: &Child, core: &mut SharedCore) {
-        core.follow(leader.launcher, self.launcher);
+    /// Moves both programs and this thread to one core.
+    pub fn share_core_with(&self, other: &Child) -> Option<SharedCore> {
+        SharedCore::claim([self.launcher, other.launcher])
     }
 
     pub fn is_running(&self) -> bool {

@@ -8,15 +8,15 @@ use super::clock::{Clock, Timeout};
 use super::failure::{Failure, Finished};
 use super::transcript::{Side, Transcript, Voice};
 use super::work::Work;
-use crate::os::{self, Event, SharedCore, Status, Stop};
+use crate::os::{self, Event, Status, Stop};
 use std::io::{self, PipeWriter, Write};
 use std::time::{Duration, Instant};
 
 const BUFFER: usize = 64 << 10;
 /// How often the clock looks at what the sides are doing.
 const TICK: Duration = Duration::from_millis(20);
-/// After about this many messages, looking up the solution's core costs less than it saves.
-const STEPS_BETWEEN_MOVES: u32 = 1000;
+/// With this many messages in a tick, the time goes on waking the other side.
+const RAPID: u32 = 50;
 /// How long the end of input is held back from one side while the other's part is unclear: it has
 /// closed its output but lives on, or it has failed and the listener may be about to fail too.
 const GRACE: Duration = Duration::from_millis(300);
@@ -148,7 +148,7 @@ impl<'a> Relay<'a> {
 
     pub fn run(mut self, work: &Work) -> io::Result<Conversation> {
         let mut buffer = vec![0; BUFFER];
-        let (mut ticked, mut steps, mut core) = (Instant::now(), 0, SharedCore::default());
+        let (mut ticked, mut steps, mut core) = (Instant::now(), 0, None);
         loop {
             work.ensure_wanted()?;
             let is_over = self.solution.ended_at.is_some() && self.interactor.ended_at.is_some();
@@ -162,10 +162,9 @@ impl<'a> Relay<'a> {
             self.pass_on(Side::Interactor, &happened[4..], &mut buffer)?;
             steps += 1;
             if ticked.elapsed() >= TICK {
-                if steps >= STEPS_BETWEEN_MOVES {
-                    steps = 0;
-                    self.interactor.child.follow(&self.solution.child, &mut core);
-                }
+                // Once the exchange slows down, the solution's threads get every core again.
+                let claim = || self.solution.child.share_core_with(&self.interactor.child);
+                core = if std::mem::take(&mut steps) >= RAPID { core.or_else(claim) } else { None };
                 self.tick(std::mem::replace(&mut ticked, Instant::now()).elapsed())?;
             }
             self.wind_down();

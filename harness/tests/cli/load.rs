@@ -98,7 +98,7 @@ fn an_interactor_that_talks_on_after_the_solution_has_ended_is_stopped() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
-fn a_long_conversation_leaves_the_solution_its_cores_and_is_still_shown() {
+fn a_long_conversation_gives_the_solution_its_cores_back_and_is_still_shown() {
     let lab = interactive(1);
     lab.script(
         "cases/interactor",
@@ -106,6 +106,7 @@ fn a_long_conversation_leaves_the_solution_its_cores_and_is_still_shown() {
          echo end; read reply; exit 1",
     );
     let solution = "before=$(nproc); while read n && test $n != end; do echo $n; done
+                    until test $(nproc) = $before; do sleep 0.1; done
                     echo lost $((before - $(nproc))) cores";
     let results = lab.judge_script(solution, "-t 20");
     results.assert("WA").says("interactor | 5000").says("solution   | lost 0 cores");

@@ -47,11 +47,7 @@ pub fn memory_file() -> Option<std::fs::File> {
 }
 
 /// macOS does not let a program choose its core.
-pub fn allowed_cores() -> Vec<usize> {
-    Vec::new()
-}
-
-pub fn busiest_threads_core(_pids: &[u32]) -> Option<usize> {
+pub fn allowed_and_current_core() -> Option<(Vec<usize>, usize)> {
     None
 }
 

@@ -9,7 +9,7 @@ use crate::os::meter::{Meter, Sample};
 use crate::os::program::Activity;
 use rustix::net::RecvFlags;
 use rustix::process::Pid;
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use std::fs;
 use std::io::{self, PipeReader};
 use std::path::{Path, PathBuf};
@@ -39,18 +39,10 @@ pub fn memory_file() -> Option<fs::File> {
     rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC).ok().map(Into::into)
 }
 
-/// The cores that this thread may run on.
-pub fn allowed_cores() -> Vec<usize> {
-    let allowed = sched_getaffinity(None).unwrap_or_default();
-    (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
-}
-
-/// Where the thread with the most CPU time last ran.
-pub fn busiest_threads_core(pids: &[u32]) -> Option<usize> {
-    let stats = pids.iter().flat_map(|&pid| {
-        threads(pid).filter_map(move |id| Stat::at(&format!("/proc/{pid}/task/{id}/stat"), id))
-    });
-    stats.max_by_key(|stat| stat.cpu).map(|stat| stat.core)
+/// The cores that this thread may run on, and the one that it is on.
+pub fn allowed_and_current_core() -> Option<(Vec<usize>, usize)> {
+    let allowed = sched_getaffinity(None).ok()?;
+    Some(((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect(), sched_getcpu()))
 }
 
 /// Confines a process, or with `None` this thread, to these cores.
@@ -98,17 +90,11 @@ struct Stat {
     cpu: Duration,
     threads: u64,
     resident: Bytes,
-    core: usize,
 }
 
 impl Stat {
     fn read(thread: u32) -> Option<Self> {
-        Self::at(&format!("/proc/{thread}/stat"), thread)
-    }
-
-    /// Under `task/`, the CPU time is the thread's own.
-    fn at(path: &str, thread: u32) -> Option<Self> {
-        let text = fs::read(path).ok()?;
+        let text = fs::read(format!("/proc/{thread}/stat")).ok()?;
         // The program's name comes first, in parentheses, and may hold anything.
         let after_name = str::from_utf8(text.rsplit(|&byte| byte == b')').next()?).ok()?;
         let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
@@ -122,7 +108,6 @@ impl Stat {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             threads: number(17)?,
             resident: Bytes(number(21)? * rustix::param::page_size() as u64),
-            core: number(36)? as usize,
         })
     }
 
