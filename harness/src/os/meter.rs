@@ -29,9 +29,6 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Below this size, a process is mostly its runtime, and its stack says nothing.
-    pub const LARGE: Bytes = Bytes::mib(8);
-
     /// Takes a sample that stands for the `interval` since the last one.
     pub fn record(&mut self, sample: &Sample, interval: Duration) {
         self.cpu = self.cpu.max(sample.activity.cpu);

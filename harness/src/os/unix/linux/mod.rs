@@ -5,7 +5,7 @@ mod spawn;
 pub use spawn::Spawner;
 
 use crate::model::Bytes;
-use crate::os::meter::{Meter, Sample};
+use crate::os::meter::Sample;
 use crate::os::program::Activity;
 use rustix::net::RecvFlags;
 use rustix::process::Pid;
@@ -145,7 +145,8 @@ pub fn sample(pids: &[u32], memory_limit: Bytes) -> Sample {
     let plain_sum: u64 = stats.iter().map(|stat| stat.resident.0).sum();
     let summed = stats.iter().filter(|_| stats.len() > 1 && plain_sum > memory_limit.0);
     let shares = summed.filter_map(|stat| size_field(stat.thread, "smaps_rollup", "Pss:"));
-    let is_large = largest.resident > Meter::LARGE;
+    // A smaller process is mostly its runtime, and its stack says nothing.
+    let is_large = largest.resident > Bytes::mib(8);
     Sample {
         activity: total_activity(&stats),
         largest: largest.resident,
