@@ -42,6 +42,12 @@ pub fn check_case(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// The first of `stem`, `stem-2`, `stem-3` and so on that is free, with `joiner` for the `-`.
+pub fn first_free(stem: &str, joiner: char, is_free: impl FnMut(&String) -> bool) -> String {
+    let numbered = (2..).map(|copy| format!("{stem}{joiner}{copy}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(is_free).expect("names never run out")
+}
+
 pub fn is_hidden(file_name: &OsStr) -> bool {
     file_name.as_encoded_bytes().starts_with(b".")
 }

@@ -4,6 +4,7 @@ use crate::cli::ListenArgs;
 use crate::companion::{BadRequest, CompanionProblem, Server};
 use crate::console;
 use crate::folder::PROBLEM_FILE;
+use crate::names::first_free;
 use crate::settings::{Merged, Scope, Settings, merge_into_toml};
 use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::text::{counted, display_path, escape_control};
@@ -118,8 +119,7 @@ fn name_for(workspace: &Workspace, sent: &CompanionProblem, settings: &Settings)
         workspace.ensure_plain(name)?;
         return Ok(name.into());
     }
-    let numbered = (2..).map(|copy| format!("{suggested}_{copy}"));
     let is_free =
         |name: &String| !workspace.names().iter().any(|other| other.eq_ignore_ascii_case(name));
-    Ok([suggested.clone()].into_iter().chain(numbered).find(is_free).expect("names never run out"))
+    Ok(first_free(&suggested, '_', is_free))
 }

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use crate::model::Case;
+use crate::names::first_free;
 use crate::store::{CaseTexts, Changes, Content, Existing};
 use crate::workspace::{Overrides, Problem, Subject, Workspace};
 use anyhow::Result;
@@ -47,10 +48,7 @@ impl<'a> Saver<'a> {
             expected: finding.expected.clone().map(Content::Bytes),
         };
         let stem = format!("{}seed-{}", self.prefix, finding.origin.seed);
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
-        let name = names.find(|name| self.is_usable(name, &texts, force));
-        let name = name.expect("names never run out");
+        let name = first_free(&stem, '-', |name| self.is_usable(name, &texts, force));
         let (old, folder) = (self.users_case(&name), &self.problem.place.folder);
 
         let is_inside = self.workspace.exists && folder.starts_with(&self.workspace.root);

@@ -50,9 +50,7 @@ pub fn read(file: &Path, _: &str) -> Result<Reading> {
         // The names are free text, such as `Sample 1`.
         let name = name.split_whitespace().collect::<Vec<_>>().join("-");
         let name = if names::check_case(&name).is_ok() { &name } else { "case" };
-        let mut copies =
-            [name.to_owned()].into_iter().chain((2..).map(|copy| format!("{name}-{copy}")));
-        copies.find(|name| taken.insert(name.to_lowercase())).expect("names never run out")
+        names::first_free(name, '-', |name| taken.insert(name.to_lowercase()))
     };
     let texts = listed.iter().map(|case| {
         let input = text(case, "in")?.context("a case lacks `in`")?;
