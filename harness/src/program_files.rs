@@ -1,4 +1,4 @@
-//! Which files make up a program, going by their names and their text. It runs no compiler.
+//! Which files make up a program, going by their names and their contents. It runs no compiler.
 
 use crate::cases::{self, visible_entries};
 use crate::names::is_hidden;
@@ -6,6 +6,7 @@ use crate::settings::{Language, Languages};
 use crate::text::encoding;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 /// A folder with one of these scripts builds and runs itself, as Kattis packages allow.
@@ -110,4 +111,11 @@ pub fn fill_constants(text: &str, constants: &BTreeMap<String, String>) -> Strin
     constants
         .iter()
         .fold(text.into(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+}
+
+/// A file's first bytes, which tell a script, machine code and an archive apart.
+pub fn magic_number<const LENGTH: usize>(path: &Path) -> Option<[u8; LENGTH]> {
+    let mut magic = [0; LENGTH];
+    std::fs::File::open(path).ok()?.read_exact(&mut magic).ok()?;
+    Some(magic)
 }

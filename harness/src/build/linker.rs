@@ -2,8 +2,7 @@
 
 use super::{Recipe, Word};
 use crate::os;
-use std::fs::File;
-use std::io::Read;
+use crate::program_files::magic_number;
 use std::path::{Path, PathBuf};
 
 /// Flags that lead to files which neither the preprocessor nor the linker reports.
@@ -55,7 +54,5 @@ pub fn searches_for_libraries(recipe: &Recipe) -> bool {
 
 /// Such an archive holds only the names of its members.
 fn is_thin_archive(path: &Path) -> bool {
-    let mut magic = [0; 7];
-    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && magic == *b"!<thin>"
+    magic_number(path) == Some(*b"!<thin>")
 }

@@ -5,12 +5,12 @@ use super::compiler::COMPILER_LIMITS;
 use super::recipe::Recipe;
 use crate::os::{Program, Stamp};
 use crate::process::Runner;
+use crate::program_files::magic_number;
 use crate::text::{display_path, escape_lines};
 use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::hash::Hash;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -85,8 +85,7 @@ fn ask(runner: &mut Runner, question: &Program) -> Result<Vec<u8>> {
 /// as for a wrapper script.
 fn rustc_state(compiler: &Path, folder: &Path) -> Option<impl Hash + use<>> {
     let real = compiler.canonicalize().ok()?;
-    let mut magic = [0; 2];
-    std::fs::File::open(&real).ok()?.read_exact(&mut magic).ok()?;
+    let magic = magic_number(&real)?;
     if !(real.ends_with("rustc") || real.ends_with("rustup")) || magic == *b"#!" {
         return None;
     }

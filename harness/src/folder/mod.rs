@@ -13,11 +13,11 @@ use crate::model::Case;
 use crate::names::{is_hidden, lexicographic_order};
 use crate::os::is_executable;
 use crate::package::{self, Generation, Reading, jury, suites};
+use crate::program_files::magic_number;
 use crate::settings::{Languages, PackageFormat, Scope, Settings};
 use crate::text::{display_path, escape_control, listed};
 use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeSet, HashSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -294,8 +294,5 @@ fn is_compiler_output(path: &Path) -> bool {
 }
 
 fn is_machine_code(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+    path.is_file() && matches!(magic_number(path).as_ref(), Some(b"\x7fELF" | b"\xcf\xfa\xed\xfe"))
 }
