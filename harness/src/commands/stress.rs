@@ -65,8 +65,7 @@ impl Stress<'_> {
             ));
         }
 
-        let cancel = Cancel::default();
-        let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), cancel.clone());
+        let mut pool = Pool::new(args.judging.jobs.or(workspace.defaults.jobs), Cancel::default());
         let mut targets = programs::targets(workspace, task, &solution);
         targets.extend(jury_targets.values().cloned());
         let programs = Programs::build(&programs::builder(workspace), &mut pool, targets)?;
@@ -94,7 +93,7 @@ impl Stress<'_> {
                 show_pass(name, schedule, unchecked, started.elapsed())
             }
             Search::Found { round, finding } => {
-                self.follow_up(&hunt, (&mut pool, &cancel), schedule, round, finding)
+                self.follow_up(&hunt, &mut pool, schedule, round, finding)
             }
         }
     }
@@ -173,7 +172,7 @@ impl Stress<'_> {
     fn follow_up(
         &self,
         hunt: &Hunt,
-        workers: (&mut Pool, &Cancel),
+        pool: &mut Pool,
         schedule: Schedule,
         round: usize,
         finding: Finding,
@@ -187,7 +186,7 @@ impl Stress<'_> {
         console::status(format!("{verdict} in round {} (`{}`){plan}", round + 1, finding.origin));
         let keep = &mut |smaller: &Finding| saver.save(smaller, false).map(drop);
         let Shrunk { finding, is_cut_short } = match budget {
-            Some(budget) => hunt.shrink(workers, schedule, budget, finding, keep)?,
+            Some(budget) => hunt.shrink(pool, schedule, budget, finding, keep)?,
             None => Shrunk { finding, is_cut_short: false },
         };
         if let Some(budget) = budget.filter(|_| is_cut_short) {

@@ -24,6 +24,10 @@ impl Pool {
         Self { runners, shared }
     }
 
+    pub fn canceller(&self) -> Cancel {
+        self.shared.cancel.clone()
+    }
+
     /// A runner for work outside [`Self::in_order`].
     pub fn runner(&mut self) -> &mut Runner {
         self.shared.end.store(usize::MAX, Relaxed);

@@ -4,7 +4,7 @@ use super::edits::{self, Batch, weight};
 use super::jury::Origin;
 use super::{Finding, Hunt, Schedule, Sizes};
 use crate::console::Progress;
-use crate::process::{Cancel, Pool, Runner};
+use crate::process::{Pool, Runner};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::sync::{Mutex, mpsc};
@@ -35,16 +35,17 @@ impl Hunt<'_> {
         self.jury.has_validator()
     }
 
-    /// `cancel` is the pool's. It stops even a running program when the budget is spent.
+    /// Cancels the pool when the budget is spent, which stops even a running program.
     pub fn shrink(
         &self,
-        (pool, cancel): (&mut Pool, &Cancel),
+        pool: &mut Pool,
         schedule: Schedule,
         budget: Duration,
         best: Finding,
         keep: Keep,
     ) -> Result<Shrunk> {
         let seed = schedule.seed.wrapping_add(schedule.rounds as u64);
+        let cancel = pool.canceller();
         let mut shrinker =
             Shrinker { hunt: self, pool, seed, best, keep, has_failed_to_keep: false };
         let (done, ended) = mpsc::channel::<()>();
