@@ -10,8 +10,6 @@ pub struct Bug {
     pub generate: fn(&mut Rng) -> String,
     pub oracle: Oracle,
     pub minimum: &'static str,
-    /// How many of the seeds have to reach the minimum.
-    pub reached: usize,
 }
 
 const fn bug(
@@ -20,7 +18,7 @@ const fn bug(
     generate: fn(&mut Rng) -> String,
     oracle: Oracle,
 ) -> Bug {
-    Bug { name, generate, oracle, minimum, reached: super::SEEDS as usize }
+    Bug { name, generate, oracle, minimum }
 }
 
 fn has_degree(edges: &Edges, degree: usize) -> bool {

@@ -58,7 +58,7 @@ fn planted_bugs_shrink_to_their_minima() {
             all_tries.push(tries);
         }
         println!("{}: {reached} of {SEEDS}, at most {most_tries} tries{missed}", bug.name);
-        worse.extend((reached < bug.reached).then_some(bug.name));
+        worse.extend((reached < SEEDS).then_some(bug.name));
         total += reached;
     }
     all_tries.sort();
