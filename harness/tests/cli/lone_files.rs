@@ -5,8 +5,7 @@ use predicates::str::contains;
 
 /// No workspace, and a language whose sources need no build.
 pub fn folder() -> Lab {
-    let lab = Lab::new();
-    lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+    let lab = Lab::with_shell_and_no_workspace();
     lab.write("a.sh", "cat");
     lab
 }

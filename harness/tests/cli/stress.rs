@@ -285,8 +285,7 @@ fn a_case_saved_for_a_file_is_found_by_its_next_run() {
         (&["a-stress.sh"], "WA"),
         (&["a-stress-seed-1.sh", "a-stress-seed-1.in"], "WA"),
     ] {
-        let lab = Lab::new();
-        lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+        let lab = Lab::with_shell_and_no_workspace();
         lab.write("gen.sh", "echo $2").write("brute.sh", "cat").write("a.sh", "echo 1");
         for other in others {
             lab.write(other, "1\n");
@@ -307,8 +306,7 @@ fn last_picks_the_solution_and_not_a_jury_program() {
     lab.write("testdata/p/validator.sh", "true");
     lab.run("stress --last --size 9 --no-shrink").code(1).stdout(contains("testdata/p/stress/"));
 
-    let lab = Lab::new();
-    lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+    let lab = Lab::with_shell_and_no_workspace();
     lab.write("a.sh", "echo 0").write("gen.sh", "echo $2").write("brute.sh", "cat");
     lab.run("stress --last --generator gen.sh --reference brute.sh --seed 1")
         .code(1)

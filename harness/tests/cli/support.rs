@@ -69,9 +69,14 @@ impl Lab {
 
     /// A workspace whose solutions and other programs can be shell scripts, which need no build.
     pub fn with_shell() -> Self {
+        let lab = Self::with_shell_and_no_workspace();
+        lab.write("testdata/.keep", "");
+        lab
+    }
+
+    pub fn with_shell_and_no_workspace() -> Self {
         let lab = Self::new();
         lab.write("harness.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
-        lab.write("testdata/.keep", "");
         lab
     }
 
