@@ -37,10 +37,10 @@ pub fn run(workspace: &Workspace, args: &AddArgs) -> Result<()> {
     };
     let lack = bar.unwrap_or("has no reference");
     let Some(case) = &args.case else {
-        let advice = bar
-            .map_or(format!("; add one such as {}/reference.rs", display_path(&folder)), |_| {
-                String::new()
-            });
+        let advice = match bar {
+            None => format!("; add one such as {}/reference.rs", display_path(&folder)),
+            Some(_) => String::new(),
+        };
         ensure!(has_reference()?, "--missing needs a reference: `{name}` {lack}{advice}");
         return add_missing(workspace, &subject, &problem);
     };

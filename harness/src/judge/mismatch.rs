@@ -29,25 +29,27 @@ pub fn compare(case: &Case, output: &mut dyn Read, rules: &PerCase<Rules>) -> Re
 
 fn first_difference(mismatch: &Mismatch) -> String {
     let Mismatch { expected, actual, rules } = mismatch;
-    let is_exact = rules.spacing.counts_blanks();
-    let points_at_token = !is_exact && actual.at - actual.token.start <= QUOTED;
+    let counts_blanks = rules.spacing.counts_blanks();
+    let points_at_token = !counts_blanks && actual.at - actual.token.start <= QUOTED;
     let place = actual.position_of(if points_at_token { actual.token.start } else { actual.at });
     format!(
         "line {}, column {}: expected {}, got {}",
         place.line,
         place.column,
-        found(expected, is_exact),
-        found(actual, is_exact)
+        found(expected, counts_blanks),
+        found(actual, counts_blanks)
     )
 }
 
-fn found(side: &Window, is_exact: bool) -> String {
+fn found(side: &Window, counts_blanks: bool) -> String {
     if side.token.is_empty() {
         let rest = &side.bytes[side.at..];
         return match rest.first() {
-            Some(b' ') if is_exact => "a space".into(),
-            Some(&byte) if is_exact && byte != b'\n' => format!("`{}`", escape_control([byte])),
-            Some(_) if is_exact || !side.reaches_end || !rest.trim_ascii().is_empty() => {
+            Some(b' ') if counts_blanks => "a space".into(),
+            Some(&byte) if counts_blanks && byte != b'\n' => {
+                format!("`{}`", escape_control([byte]))
+            }
+            Some(_) if counts_blanks || !side.reaches_end || !rest.trim_ascii().is_empty() => {
                 "the end of the line".into()
             }
             _ => "the end of the output".into(),
