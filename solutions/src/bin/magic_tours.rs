@@ -10,35 +10,36 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
-use std::array::from_fn;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::{Add, BitAnd, BitOr, Sub};
 use std::process::ExitCode;
 use std::sync::Mutex;
-use std::{iter, mem, thread};
+use std::{hint, iter, mem, thread};
 
 const MAX_SQUARES: usize = 96;
 const MAX_BYTES: u64 = 1 << 20;
 const LANES: usize = 32;
-/// Array lengths for squares and moves. An index modulo a power of two needs no bounds check.
-const SQUARES: usize = 128;
-const MOVES: usize = 512;
+/// A node is a row of bytes, its fields: two for each square, then the state of each move.
+const FIELDS: usize = 512;
 
 // A move's state is or-ed onto a neighbour's bound, so used moves sort first and barred ones last.
 const USED: u8 = 0;
 const UNDECIDED: u8 = 0x80;
 const BARRED: u8 = 0xff;
 
+/// Marks a square whose number or moves some node has yet to settle.
+const ACTIVE: u16 = 1 << 8;
+
 /// A node whose bounds have just risen by more than this is narrowed again before it branches.
-const SETTLED: u8 = 20;
-/// How much slack a move is worth, in choosing the end to extend.
-const MOVE_WEIGHT: u32 = 2;
+const SETTLED: u8 = 34;
+/// A line with at least this much slack seldom narrows anything, so it is passed by.
+const LOOSE: u8 = 12;
 
 /// Each square's number in reading order, or 0 for an empty square.
 type Grid = Vec<u8>;
 
-/// One byte of each of 32 nodes. Arithmetic saturates, and a comparison gives 0xff for true.
+/// One byte of each of 32 nodes. `+` and `-` wrap, and a comparison gives 0xff for true.
 /// `AVX2` may be true only on a CPU that has it; `false` selects plain loops.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -69,8 +70,8 @@ macro_rules! lanewise {
     };
 }
 
-lanewise!(impl Add, add, _mm256_adds_epu8, u8::saturating_add);
-lanewise!(impl Sub, sub, _mm256_subs_epu8, u8::saturating_sub);
+lanewise!(impl Add, add, _mm256_add_epi8, u8::wrapping_add);
+lanewise!(impl Sub, sub, _mm256_sub_epi8, u8::wrapping_sub);
 lanewise!(impl BitOr, bitor, _mm256_or_si256, u8::bitor);
 lanewise!(impl BitAnd, bitand, _mm256_and_si256, u8::bitand);
 
@@ -90,6 +91,9 @@ impl<const AVX2: bool> Lanes<AVX2> {
 }
 
 impl<const AVX2: bool> Lanes<AVX2> {
+    lanewise!(saturating_add, _mm256_adds_epu8, u8::saturating_add);
+    lanewise!(saturating_sub, _mm256_subs_epu8, u8::saturating_sub);
+    lanewise!(mean_rounded_up, _mm256_avg_epu8, |a: u8, b: u8| (a | b) - (a ^ b) / 2);
     lanewise!(min, _mm256_min_epu8, u8::min);
     lanewise!(max, _mm256_max_epu8, u8::max);
     lanewise!(not_and, _mm256_andnot_si256, |a: u8, b: u8| !a & b);
@@ -110,6 +114,11 @@ impl<const AVX2: bool> Lanes<AVX2> {
         mask.not_and(self)
     }
 
+    #[inline(always)]
+    fn select(self, if_true: Self, if_false: Self) -> Self {
+        if_true & self | if_false.unless(self)
+    }
+
     /// A bit for each lane that equals `byte`.
     #[inline(always)]
     fn lanes_with(self, byte: u8) -> u32 {
@@ -121,32 +130,37 @@ impl<const AVX2: bool> Lanes<AVX2> {
         self.0.iter().rfold(0, |set, &lane| set << 1 | u32::from(lane == byte))
     }
 
-    /// Sets lane `i` to lane `sources[i]` of `from`, unless `sources[i]` is 0xff.
+    /// Lane `i` of the result is lane `picks[i]` of one half of `self`, or 0 for a pick of 0xff.
     #[inline(always)]
-    fn gather(&mut self, from: &Self, sources: Self) {
+    fn shuffle(&self, half: usize, picks: Self) -> Self {
+        let half = &self.0[half % 2 * 16..][..16];
         #[cfg(target_arch = "x86_64")]
         if AVX2 {
-            // The shuffle picks from 16 bytes, and gives 0 for 0xff, so each half takes a turn.
-            *self = *self & sources.equals(all(0xff));
-            let in_high = sources.exceeds_signed(all(15));
-            for (half, skipped) in [(0, in_high), (16, all(0xff).unless(in_high))] {
-                // SAFETY: the CPU has AVX2, and 16 bytes follow the start of each half.
-                let picked = unsafe {
-                    let half = _mm_loadu_si128(from.0[half..].as_ptr().cast());
-                    _mm256_shuffle_epi8(_mm256_set_m128i(half, half), (sources | skipped).vector())
-                };
-                *self = *self | Self::from_vector(picked);
-            }
-            return;
+            // SAFETY: the CPU has AVX2, and `half` is 16 bytes long.
+            return Self::from_vector(unsafe {
+                let half = _mm_loadu_si128(half.as_ptr().cast());
+                _mm256_shuffle_epi8(_mm256_set_m128i(half, half), picks.vector())
+            });
         }
-        for (byte, source) in self.0.iter_mut().zip(sources.0) {
-            *byte = *from.0.get(usize::from(source)).unwrap_or(byte);
-        }
+        picks.zip_with(picks, |pick, _| *half.get(usize::from(pick)).unwrap_or(&0))
     }
 }
 
+/// Sorts each lane, by a sorting network.
 #[inline(always)]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+fn sort<const AVX2: bool>(values: &mut [Lanes<AVX2>; 8]) {
+    macro_rules! put_in_order {
+        ($($i:literal $j:literal),*) => {$(
+            (values[$i], values[$j]) = (values[$i].min(values[$j]), values[$i].max(values[$j]));
+        )*};
+    }
+    put_in_order!(0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
+    put_in_order!(2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
+}
+
+#[inline(always)]
+fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
     iter::from_fn(move || {
         let bit = (set != 0).then_some(set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
@@ -154,17 +168,23 @@ fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A move, as seen from one of its squares.
+/// A move, as seen from one of its squares. It holds byte offsets, to save the CPU some shifts.
 #[derive(Clone, Copy, Default)]
 struct Link {
-    neighbour: u8,
-    id: u16,
+    neighbour: u16,
+    state: u16,
 }
 
 impl Link {
+    /// The neighbour's first field, and the field of the move's state.
     #[inline(always)]
-    fn indices(self) -> (usize, usize) {
-        (usize::from(self.neighbour) % SQUARES, usize::from(self.id) % MOVES)
+    fn fields(&self) -> [usize; 2] {
+        let field = |offset: u16| match usize::from(offset) {
+            offset if offset % LANES == 0 && offset < FIELDS * LANES => offset / LANES,
+            // SAFETY: every link is made by `Board::new` from two fields, or is all zeros.
+            _ => unsafe { hint::unreachable_unchecked() },
+        };
+        [field(self.neighbour), field(self.state)]
     }
 }
 
@@ -172,23 +192,21 @@ struct Board {
     rows: usize,
     cols: usize,
     squares: usize,
-    moves: usize,
-    links: [[Link; 8]; SQUARES],
-    degree: [usize; SQUARES],
+    fields: usize,
+    links: Vec<Vec<Link>>,
 }
 
 impl Board {
     fn new(rows: usize, cols: usize) -> Self {
-        let (squares, links) = (rows * cols, [[Link::default(); 8]; SQUARES]);
-        let mut board = Board { rows, cols, squares, moves: 0, links, degree: [0; SQUARES] };
+        let (squares, links) = (rows * cols, vec![Vec::new(); rows * cols]);
+        let mut board = Board { rows, cols, squares, fields: 2 * squares, links };
         for (a, b) in (0..squares).flat_map(|a| (0..a).map(move |b| (a, b))) {
             if board.is_jump(a, b) {
                 for (from, to) in [(a, b), (b, a)] {
-                    let link = Link { neighbour: to as u8, id: board.moves as u16 };
-                    board.links[from][board.degree[from]] = link;
-                    board.degree[from] += 1;
+                    let [neighbour, state] = [2 * to, board.fields].map(|at| (at * LANES) as u16);
+                    board.links[from].push(Link { neighbour, state });
                 }
-                board.moves += 1;
+                board.fields += 1;
             }
         }
         board
@@ -200,6 +218,11 @@ impl Board {
 
     fn colour(&self, square: usize) -> u8 {
         (square / self.cols + square % self.cols) as u8 % 2
+    }
+
+    fn is_tour(&self, grid: &[u8]) -> bool {
+        (1..=self.squares as u8).all(|number| grid.contains(&number))
+            && (0..self.squares).all(|square| self.fits(grid, square, grid[square]))
     }
 
     fn has_equal_sums(&self, grid: &[u8]) -> bool {
@@ -274,404 +297,465 @@ impl Board {
 
 /// Up to 32 nodes. Whatever comes in twos is for the tour as numbered (side 0) and for its reverse
 /// (side 1), so that one rule serves both.
-#[derive(Clone)]
 struct Batch<const AVX2: bool> {
-    /// Lower bounds on half of each square's number, rounded down; the colour gives the parity.
-    /// The two sides' halves add up to `squares / 2`, so each is an upper bound for the other.
-    bounds: [[Lanes<AVX2>; 2]; SQUARES],
-    moves: [Lanes<AVX2>; MOVES],
-    /// The last square of the path that has grown from each end.
-    tips: [Lanes<AVX2>; 2],
-    /// For each square, a bit for each link that some node has not barred.
-    live: [u8; SQUARES],
-    /// Whether some node has yet to settle the square's number or moves.
-    active: [bool; SQUARES],
-    len: usize,
+    /// A square's two fields are lower bounds on its number, of the right parity. The two
+    /// sides' numbers add up to `squares + 1`, so each bound limits the other side from above.
+    /// The last field is spare.
+    fields: [Lanes<AVX2>; FIELDS + 1],
+    /// For each square, a bit for each link that some node has not barred, and `ACTIVE`.
+    live: [u16; MAX_SQUARES],
+    /// The nodes still to be searched: a parent's lane, and the field of a move to use, if any.
+    children: Vec<(usize, Option<usize>)>,
 }
 
-/// A parent's lane, and the step to take from it; `None` narrows the same node again.
-type Child = (u8, Option<Step>);
-
-/// The tip on `side` takes `link` to the square that gets `number`, as counted from that side.
-#[derive(Clone, Copy)]
-struct Step {
-    side: u8,
-    number: u8,
-    link: Link,
+/// Half a batch, which is all that one shuffle can read, and the lanes to copy from it.
+struct Half<const AVX2: bool> {
+    depth: usize,
+    half: usize,
+    picks: Lanes<AVX2>,
 }
 
-/// What a row or column allows, on one side.
+impl<const AVX2: bool> Batch<AVX2> {
+    fn empty() -> Box<Self> {
+        let fields = [all(UNDECIDED); FIELDS + 1];
+        Box::new(Batch { fields, live: [0; MAX_SQUARES], children: Vec::new() })
+    }
+
+    fn root(board: &Board, seed: &[u8]) -> Box<Self> {
+        let (mut root, last) = (Self::empty(), seed.len() as u8);
+        let ends = [1, last].map(|end| seed.iter().position(|&n| n == end).expect("a seeded end"));
+        for (square, &number) in seed.iter().enumerate() {
+            let bounds = match number {
+                0 => ends.map(|end| 3 - (board.colour(square) ^ board.colour(end))),
+                _ => [number, last + 1 - number],
+            };
+            root.fields[2 * square..][..2].copy_from_slice(&bounds.map(all));
+            for [neighbour, state] in board.links[square].iter().map(Link::fields) {
+                let next = seed[neighbour / 2];
+                if number != 0 && next != 0 && number.abs_diff(next) == 1 {
+                    root.fields[state] = all(USED);
+                } else if ends.contains(&square) {
+                    root.fields[state] = all(BARRED);
+                }
+            }
+            // The ends have one move each, so the rules for two moves must pass them by.
+            if !ends.contains(&square) {
+                root.live[square] = ACTIVE | ((1 << board.links[square].len()) - 1);
+            }
+        }
+        root.children.push((0, None));
+        root
+    }
+
+    /// Takes up to 32 children off the top of the stack, and returns how many. `halves` is scratch.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        stack: &mut [Box<Self>],
+        halves: &mut Vec<Half<AVX2>>,
+        fields: usize,
+    ) -> usize {
+        let (mut moves, mut len) = ([FIELDS; LANES], 0);
+        halves.clear();
+        self.live.fill(0);
+        for (depth, parents) in stack.iter_mut().enumerate().rev() {
+            let kept = parents.children.len().saturating_sub(LANES - len);
+            for (lane, field) in parents.children.drain(kept..).rev() {
+                if !halves.last().is_some_and(|last| (last.depth, last.half) == (depth, lane / 16))
+                {
+                    halves.push(Half { depth, half: lane / 16, picks: all(0xff) });
+                }
+                halves.last_mut().expect("a half was pushed").picks.0[len] = lane as u8 % 16;
+                moves[len] = field.unwrap_or(FIELDS);
+                len += 1;
+            }
+            self.live.iter_mut().zip(parents.live).for_each(|(live, theirs)| *live |= theirs);
+            if len == LANES {
+                break;
+            }
+        }
+        // Eight fields at a time stay in registers.
+        for start in (0..fields).step_by(8) {
+            let mut picked = [all(0); 8];
+            for &Half { depth, half, picks } in halves.iter() {
+                for (to, from) in picked.iter_mut().zip(&stack[depth].fields[start..start + 8]) {
+                    *to = *to | from.shuffle(half, picks);
+                }
+            }
+            self.fields[start..start + 8].copy_from_slice(&picked);
+        }
+        // A child that uses no move writes to the spare field.
+        for (lane, field) in moves.into_iter().enumerate() {
+            self.fields[field].0[lane] = USED;
+        }
+        len
+    }
+
+    /// The sum of a square's two bounds, which is `squares + 1` once its number is settled.
+    #[inline(always)]
+    fn both_bounds(&self, square: usize) -> Lanes<AVX2> {
+        self.fields[2 * square].saturating_add(self.fields[2 * square + 1])
+    }
+}
+
+/// The active squares and their live links, in the order of a sweep: one colour and then the other,
+/// so that each square sees its neighbours' latest bounds.
+struct Sweep {
+    live: [u16; MAX_SQUARES],
+    /// By colour and number of links, a set of squares. Of two squares side by side, one has each
+    /// colour, so `square / 2` names a square here.
+    groups: [[u64; 9]; 2],
+    /// By colour and that name, each square with its links.
+    squares: [[(usize, [Link; 8]); 64]; 2],
+}
+
+impl Sweep {
+    fn new() -> Self {
+        let squares = [[(0, [Link::default(); 8]); 64]; 2];
+        Sweep { live: [0; MAX_SQUARES], groups: [[0; 9]; 2], squares }
+    }
+
+    /// Lists again the few squares in which a batch differs from the one before.
+    #[inline(always)]
+    fn update(&mut self, board: &Board, live: &[u16]) {
+        for (square, (old, &live)) in self.live.iter_mut().zip(live).enumerate() {
+            if mem::replace(old, live) == live {
+                continue;
+            }
+            let (colour, name) = (usize::from(board.colour(square)), square / 2);
+            let mut links = [Link::default(); 8];
+            for (link, slot) in links.iter_mut().zip(bits(live as u8)) {
+                *link = board.links[square][slot];
+            }
+            self.squares[colour][name] = (square, links);
+            self.groups[colour].iter_mut().for_each(|group| *group &= !(1 << name));
+            if live & ACTIVE != 0 {
+                self.groups[colour][(live as u8).count_ones() as usize] |= 1 << name;
+            }
+        }
+    }
+}
+
+/// A row or column.
 #[derive(Clone, Copy)]
-struct Line<const AVX2: bool> {
-    /// How far the least possible sum is below the right one.
-    slack: Lanes<AVX2>,
-    /// The greatest bound that was raised to keep the line's numbers apart.
-    crowded: Lanes<AVX2>,
+struct Line {
+    start: usize,
+    stride: usize,
+    length: usize,
 }
 
 /// The search from one seed, and what the latest narrowing found out about each node.
 struct Search<'a, const AVX2: bool> {
     board: &'a Board,
-    /// On each side, 1 for a square whose number is even: its half exceeds its predecessor's.
-    even: [[Lanes<AVX2>; 2]; SQUARES],
-    /// The state that each square demands for its undecided moves.
-    verdicts: [Lanes<AVX2>; SQUARES],
-    columns: [[Line<AVX2>; 2]; MAX_SQUARES / 2],
-    /// Not zero for a node that holds no tour.
-    failed: Lanes<AVX2>,
-    /// How far the bounds rose in the second half of the round.
+    sweep: Sweep,
+    /// At each square's first field, the state that it demands for its undecided moves.
+    verdicts: [Lanes<AVX2>; FIELDS],
+    /// A bit for each node that may still hold a tour.
+    alive: u32,
+    /// How far the bounds rose in the last part of the narrowing.
     progress: Lanes<AVX2>,
     /// The slack of the tightest line.
     slack: [Lanes<AVX2>; 2],
+    /// For a square with just one used move, how many are not barred; otherwise 0x80 or more.
+    choices: [Lanes<AVX2>; MAX_SQUARES],
+    /// The last square of the path that has grown from each end, or 0xff if none is known.
+    tips: [Lanes<AVX2>; 2],
     tours: Vec<Grid>,
 }
 
 impl<'a, const AVX2: bool> Search<'a, AVX2> {
     fn new(board: &'a Board) -> Self {
-        let zero = all(0);
         Search {
             board,
-            even: [[zero; 2]; SQUARES],
-            verdicts: [zero; SQUARES],
-            columns: [[Line { slack: zero, crowded: zero }; 2]; MAX_SQUARES / 2],
-            failed: zero,
-            progress: zero,
-            slack: [zero; 2],
+            sweep: Sweep::new(),
+            verdicts: [all(UNDECIDED); FIELDS],
+            alive: 0,
+            progress: all(0),
+            slack: [all(0); 2],
+            choices: [all(0xff); MAX_SQUARES],
+            tips: [all(0); 2],
             tours: Vec::new(),
         }
     }
 
-    fn root(&mut self, seed: &[u8]) -> Box<Batch<AVX2>> {
-        let (board, last) = (self.board, seed.len() as u8);
-        let ends = [1, last].map(|end| seed.iter().position(|&n| n == end).expect("a seeded end"));
-        let mut root = Box::new(Batch {
-            bounds: [[all(1); 2]; SQUARES],
-            moves: [all(UNDECIDED); MOVES],
-            tips: ends.map(|end| all(end as u8)),
-            live: board.degree.map(|degree| ((1_u32 << degree) - 1) as u8),
-            // The ends have one move each, so the rules for two moves must pass them by.
-            active: from_fn(|square| !ends.contains(&square)),
-            len: 1,
-        });
-        for (square, &number) in seed.iter().enumerate() {
-            self.even[square] = ends.map(|end| all(board.colour(square) ^ board.colour(end)));
-            if number == 0 {
-                continue;
+    /// A square has two moves, to the numbers just below and above its own. At best they are its
+    /// first two links in order of state and bound. `BAR` also bars moves between intervals that
+    /// are too far apart. `LAST` also counts the choices, and lowers `third` to the third link.
+    #[inline(always)]
+    fn narrow_square<const BAR: bool, const LAST: bool>(
+        &mut self,
+        fields: &mut [Lanes<AVX2>; FIELDS + 1],
+        [colour, name, links]: [usize; 3],
+        beyond: Lanes<AVX2>,
+        third: &mut Lanes<AVX2>,
+    ) {
+        let (square, ref list) = self.sweep.squares[colour][name % 64];
+        let own = 2 * square % FIELDS;
+        // On each side, the greatest number that a neighbour may have.
+        let reach = [beyond - fields[own + 1], beyond - fields[own]];
+        let [mut first, mut second] = [[all(BARRED); 2]; 2];
+        let mut unbarred = all(links as u8);
+        for [neighbour, field] in list[..links].iter().map(Link::fields) {
+            let (bounds, mut verdict) = (&fields[neighbour..], self.verdicts[neighbour]);
+            if BAR {
+                verdict = verdict | bounds[0].exceeds_signed(reach[0]);
+                verdict = verdict | bounds[1].exceeds_signed(reach[1]);
             }
-            root.bounds[square] = [all(number / 2), all((last + 1 - number) / 2)];
-            for link in &board.links[square][..board.degree[square]] {
-                let (neighbour, id) = link.indices();
-                if seed[neighbour] != 0 && seed[neighbour].abs_diff(number) == 1 {
-                    root.moves[id] = all(USED);
-                } else if ends.contains(&square) {
-                    root.moves[id] = all(BARRED);
-                }
+            let state = fields[field].equals(all(UNDECIDED)).select(verdict, fields[field]);
+            if LAST {
+                *third = third.min(second[0].max(bounds[0] | state));
             }
+            for side in 0..2 {
+                second[side] = second[side].min(first[side].max(bounds[side] | state));
+                first[side] = first[side].min(bounds[side] | state);
+            }
+            // In its low seven bits, a barred move is -1 and any other is 0.
+            (fields[field], unbarred) = (state, unbarred + state);
         }
-        root
+        for side in 0..2 {
+            // A barred move leaves a bound of 0x7f, which empties the interval.
+            let (a, b) = (first[side] & all(0x7f), second[side] & all(0x7f));
+            fields[own + side] = fields[own + side].max(a.min(b) + all(1)).max(a.max(b) - all(1));
+        }
+        // A square with two used moves bars the rest, and one with only two left uses both.
+        let (has_two, unbarred) = (second[0].exceeds_signed(all(BARRED)), unbarred & all(0x7f));
+        self.verdicts[own] = has_two | all(UNDECIDED) & unbarred.exceeds_signed(all(2));
+        if LAST {
+            self.choices[square] = unbarred | first[0] & all(UNDECIDED) | has_two;
+        }
     }
 
-    /// A square has two moves, to the numbers just below and above its own. At best they are its
-    /// first two links in order of state and bound. The second sweep of a round runs backward, and
-    /// also bars moves between intervals that are too far apart.
     #[inline(always)]
-    fn narrow_by_moves<const SECOND: bool>(&mut self, batch: &mut Batch<AVX2>) {
-        let squares = self.board.squares.min(SQUARES);
-        let half = all(squares as u8 / 2);
-        let (mut progress, mut least_third) = (all(0), all(BARRED));
-        for index in 0..squares {
-            let square = if SECOND { squares - 1 - index } else { index };
-            if !batch.active[square] {
-                continue;
+    fn narrow_by_moves<const BAR: bool, const LAST: bool>(&mut self, batch: &mut Batch<AVX2>) {
+        let (beyond, mut third) = (all(self.board.squares as u8 + 2), all(BARRED));
+        for colour in 0..2 {
+            // A constant number of links lets the compiler unroll the loop over them.
+            macro_rules! squares_with {
+                ($($links:literal),*) => {$(
+                    for name in bits(self.sweep.groups[colour][$links]) {
+                        let at = [colour, name, $links];
+                        self.narrow_square::<BAR, LAST>(&mut batch.fields, at, beyond, &mut third);
+                    }
+                )*};
             }
-            let (old, even) = (batch.bounds[square], &self.even[square]);
-            let reach = [half + even[1] - old[1], half + even[0] - old[0]];
-            let ([mut first, mut second], mut third) = ([[all(BARRED); 2]; 2], all(BARRED));
-            for slot in bits(batch.live[square].into()) {
-                let (neighbour, id) = self.board.links[square][slot % 8].indices();
-                let (bounds, mut verdict) = (batch.bounds[neighbour], self.verdicts[neighbour]);
-                if SECOND {
-                    verdict = verdict | bounds[0].exceeds_signed(reach[0]);
-                    verdict = verdict | bounds[1].exceeds_signed(reach[1]);
-                }
-                let undecided = batch.moves[id].equals(all(UNDECIDED));
-                let state = batch.moves[id].unless(undecided) | verdict & undecided;
-                batch.moves[id] = state;
-                third = third.min(second[0].max(bounds[0] | state));
-                for side in 0..2 {
-                    second[side] = second[side].min(first[side].max(bounds[side] | state));
-                    first[side] = first[side].min(bounds[side] | state);
-                }
-            }
-            let mut new = old;
-            for side in 0..2 {
-                // A barred move leaves a bound of 0x7f, which empties the interval.
-                let (a, b) = (first[side] & all(0x7f), second[side] & all(0x7f));
-                new[side] = old[side].max(a.min(b).max(a.max(b) - all(1)) + even[side]);
-            }
-            batch.bounds[square] = new;
-            // A square with two used moves bars the rest, and one with only two left uses both.
-            let has_two = second[0].exceeds_signed(all(BARRED));
-            self.verdicts[square] = has_two | all(UNDECIDED).unless(third.equals(all(BARRED)));
-            least_third = least_third.min(third);
-            if SECOND {
-                progress = progress + (new[0] + new[1] - (old[0] + old[1]));
-            }
+            squares_with!(2, 3, 4, 5, 6, 7, 8);
         }
         // Only a used move leaves the sign bit clear, and no square may have three of those.
-        self.failed = self.failed | least_third.exceeds_signed(all(BARRED));
+        self.alive &= third.exceeds_signed(all(BARRED)).lanes_with(0);
+    }
+
+    /// A line's slack is half of how far its least possible sum is below the right one. No square
+    /// can exceed its share of that sum by more than twice the slack.
+    #[inline(always)]
+    fn narrow_line(&mut self, batch: &mut Batch<AVX2>, line: Line, side: usize, squares: u8) {
+        let Line { start, stride, length } = line;
+        let own = |i: usize| 2 * (start + i * stride);
+        let bound = |i: usize| batch.fields[own(i) + side];
+        // A sum overflows a byte, so this adds up how far each run of 8 squares is from average.
+        // Squares side by side differ in parity, so their mean loses nothing.
+        let runs = || (0..length.div_ceil(8)).map(|run| 8 * run..length.min(8 * run + 8));
+        let [mut above, mut below] = [all(0); 2];
+        for run in runs() {
+            let (average, mut sum) = (all(run.len() as u8 / 2 * (squares / 2 + 1)), all(0));
+            for pair in run.start / 2..run.end / 2 {
+                sum = sum.saturating_add(bound(2 * pair).mean_rounded_up(bound(2 * pair + 1)));
+            }
+            above = above.saturating_add(sum.saturating_sub(average));
+            below = below.saturating_add(average.saturating_sub(sum));
+        }
+        if length > 8 {
+            // If `below` has saturated, the true slack is unknown, and must not be understated.
+            above = above.unless(below.equals(all(0xff)));
+        }
+        let slack = below.saturating_sub(above);
+        if self.alive & !slack.min(all(LOOSE)).lanes_with(LOOSE) == 0 {
+            self.slack[side] = self.slack[side].min(slack);
+            return;
+        }
+
+        // No move joins two squares of a line, so their numbers differ by at least 2. `crowded` is
+        // the greatest bound that had to rise for that.
+        let mut crowded = all(0);
+        for run in runs() {
+            let mut sorted = [all(0xff); 8];
+            for (slot, i) in sorted.iter_mut().zip(run.clone()) {
+                *slot = bound(i);
+            }
+            sort(&mut sorted);
+            let (mut least, mut rises) = (sorted[0], all(0));
+            for &bound in &sorted[1..run.len().min(8)] {
+                least = bound.max(least + all(2));
+                // A bound keeps its parity, so an odd rise counts as the next even one.
+                rises = rises + (least - bound).mean_rounded_up(all(0));
+                crowded = crowded.max(least & least.exceeds_signed(bound));
+            }
+            above = above.saturating_add(rises);
+        }
+        self.alive &= above.saturating_sub(below).lanes_with(0);
+        let slack = below.saturating_sub(above);
+        self.slack[side] = self.slack[side].min(slack);
+
+        // A square's greatest number on this side gives its least on the other.
+        let room = all(squares + 1).saturating_sub(slack.saturating_add(slack));
+        let to_parity = |bound| crowded + ((crowded + bound) & all(1));
+        let crowded = [to_parity(bound(0)), to_parity(bound(1))];
+        for i in 0..length {
+            let bounds = &mut batch.fields[own(i)..][..2];
+            let share = bounds[side].max(crowded[i % 2]);
+            bounds[1 - side] = bounds[1 - side].max(room.saturating_sub(share));
+        }
+    }
+
+    #[inline(always)]
+    fn narrow_by_sums(&mut self, batch: &mut Batch<AVX2>, rows: usize, cols: usize) {
+        let squares = (rows * cols) as u8;
+        self.slack = [all(0xff); 2];
+        for row in 0..rows {
+            let line = Line { start: row * cols, stride: 1, length: cols };
+            self.narrow_line(batch, line, 0, squares);
+            self.narrow_line(batch, line, 1, squares);
+        }
+        for col in 0..cols {
+            let line = Line { start: col, stride: cols, length: rows };
+            self.narrow_line(batch, line, 0, squares);
+            self.narrow_line(batch, line, 1, squares);
+        }
+    }
+
+    /// Twice over, sweeps the squares twice and then the lines. An empty interval ends a node.
+    #[inline(always)]
+    fn narrow(&mut self, batch: &mut Batch<AVX2>, rows: usize, cols: usize) {
+        let squares = rows * cols;
+        self.sweep.update(self.board, &batch.live[..squares]);
+        for square in 0..squares {
+            (self.verdicts[2 * square], self.choices[square]) = (all(UNDECIDED), all(0xff));
+        }
+        let (mut progress, mut worst) = (all(0), all(0));
+        for is_first in [true, false] {
+            if is_first {
+                for _ in 0..2 {
+                    self.narrow_by_moves::<false, false>(batch);
+                }
+            } else {
+                self.narrow_by_moves::<true, false>(batch);
+                for square in 0..squares {
+                    progress = progress - batch.both_bounds(square);
+                }
+                self.narrow_by_moves::<false, true>(batch);
+            }
+            self.narrow_by_sums(batch, rows, cols);
+        }
+        for square in 0..squares {
+            let both = batch.both_bounds(square);
+            (progress, worst) = (progress + both, worst.max(both));
+        }
+        self.alive &= worst.saturating_sub(all(squares as u8 + 1)).lanes_with(0);
         self.progress = progress;
     }
 
-    /// Adds up a line's lower bounds. No move joins two squares of a line, so their numbers differ
-    /// by at least 2, and their halves by at least 1. `SPREAD` uses that, in runs of 8 squares.
+    /// Of the squares with just one used move, a side's tip is the one with the least bound.
     #[inline(always)]
-    fn line<const SPREAD: bool>(
-        &mut self,
-        batch: &Batch<AVX2>,
-        [start, stride, length]: [usize; 3],
-        side: usize,
-    ) -> Line<AVX2> {
-        // A long line's sum overflows a byte, so this adds up how far each pair is from average.
-        let average = all(self.board.squares as u8 / 2);
-        let [mut above, mut below, mut crowded] = [all(0); 3];
-        for run in 0..length.div_ceil(8) {
-            let (start, length) = (start + 8 * run * stride, (length - 8 * run).min(8));
-            let mut bounds = [all(0xff); 8];
-            for (i, bound) in bounds.iter_mut().enumerate().take(length) {
-                *bound = batch.bounds[(start + i * stride) % SQUARES][side];
-            }
-            if SPREAD {
-                macro_rules! sorting_network {
-                    ($($i:literal $j:literal),*) => {$(
-                        let (a, b) = (bounds[$i], bounds[$j]);
-                        (bounds[$i], bounds[$j]) = (a.min(b), a.max(b));
-                    )*};
-                }
-                sorting_network!(0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
-                sorting_network!(2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
-                for i in 1..length {
-                    let next = bounds[i - 1] + all(1);
-                    crowded = crowded.max(next & next.exceeds_signed(bounds[i]));
-                    bounds[i] = bounds[i].max(next);
-                }
-            }
-            for i in 0..length / 2 {
-                let pair = bounds[2 * i] + bounds[2 * i + 1];
-                (above, below) = (above + (pair - average), below + (average - pair));
-            }
-        }
-        // If `below` has saturated, the true slack is unknown, and must not be understated.
-        let above = above.unless(below.equals(all(0xff)));
-        self.failed = self.failed | (above - below);
-        self.slack[side] = self.slack[side].min(below - above);
-        Line { slack: below - above, crowded }
-    }
-
-    /// No square can exceed its share of a line's least sum by more than the line's slack.
-    #[inline(always)]
-    fn narrow_by_sums<const SPREAD: bool>(
-        &mut self,
-        batch: &mut Batch<AVX2>,
-        rows: usize,
-        cols: usize,
-    ) {
-        let half = all((rows * cols / 2) as u8);
-        let (mut progress, mut worst) = (self.progress, all(0));
-        self.slack = [all(0xff); 2];
-        for col in 0..cols {
+    fn find_tips(&mut self, batch: &Batch<AVX2>) {
+        let (mut least, mut tips, mut square) = ([all(0x7f); 2], [all(0xff); 2], all(0));
+        let choices = &self.choices[..self.board.squares];
+        for (bounds, &choices) in batch.fields.chunks_exact(2).zip(choices) {
             for side in 0..2 {
-                self.columns[col][side] = self.line::<SPREAD>(batch, [col, cols, rows], side);
+                let lower = least[side].min(bounds[side] | choices & all(0x80));
+                tips[side] = lower.equals(least[side]).select(tips[side], square);
+                least[side] = lower;
             }
+            square = square + all(1);
         }
-        for start in (0..rows).map(|row| row * cols) {
-            let low = self.line::<SPREAD>(batch, [start, 1, cols], 0);
-            let row = [low, self.line::<SPREAD>(batch, [start, 1, cols], 1)];
-            for (bounds, col) in batch.bounds[start..start + cols].iter_mut().zip(&self.columns) {
-                let old = *bounds;
-                for side in 0..2 {
-                    let (row, col) = (row[side], col[side]);
-                    let most = if SPREAD {
-                        let by_row = old[side].max(row.crowded) + row.slack;
-                        by_row.min(old[side].max(col.crowded) + col.slack)
-                    } else {
-                        old[side] + row.slack.min(col.slack)
-                    };
-                    bounds[1 - side] = old[1 - side].max(half - most);
-                }
-                progress = progress + (bounds[0] + bounds[1] - (old[0] + old[1]));
-                worst = worst.max(bounds[0] + bounds[1]);
-            }
-        }
-        (self.failed, self.progress) = (self.failed | (worst - half), progress);
-    }
-
-    #[inline(always)]
-    fn narrow(&mut self, batch: &mut Batch<AVX2>, rows: usize, cols: usize) {
-        self.failed = all(0);
-        self.verdicts[..rows * cols].fill(all(UNDECIDED));
-        self.narrow_by_moves::<false>(batch);
-        self.narrow_by_sums::<false>(batch, rows, cols);
-        self.narrow_by_moves::<true>(batch);
-        self.narrow_by_sums::<true>(batch, rows, cols);
+        self.tips = tips;
     }
 
     /// Lets later sweeps skip the moves and squares that every surviving node is done with.
     #[inline(always)]
     fn retire(&self, batch: &mut Batch<AVX2>) {
-        let half = all(self.board.squares as u8 / 2);
-        let failed = all(0xff).unless(self.failed.equals(all(0)));
-        for square in 0..self.board.squares.min(SQUARES) {
-            if !batch.active[square] {
-                continue;
+        for (square, links) in self.board.links.iter().enumerate() {
+            let mut settled = batch.both_bounds(square).lanes_with(self.board.squares as u8 + 1);
+            let mut live = 0_u16;
+            for slot in bits(batch.live[square] as u8) {
+                let state = batch.fields[links[slot].fields()[1]];
+                settled &= !state.lanes_with(UNDECIDED);
+                live |= u16::from(self.alive & !state.lanes_with(BARRED) != 0) << slot;
             }
-            let mut done = (batch.bounds[square][0] + batch.bounds[square][1]).equals(half);
-            for slot in bits(batch.live[square].into()) {
-                let state = batch.moves[self.board.links[square][slot % 8].indices().1];
-                done = done.unless(state.equals(all(UNDECIDED)));
-                batch.live[square] ^= u8::from((state | failed).lanes_with(BARRED) == !0) << slot;
+            // A square with fewer than two links stays, so that the next sweep rejects its nodes.
+            if live.count_ones() >= 2 {
+                batch.live[square] = live | if self.alive & !settled == 0 { 0 } else { ACTIVE };
             }
-            batch.active[square] = (done | failed).lanes_with(0xff) != !0;
         }
     }
 
+    /// Lists a node's children: one for each way on from a tip, or the same node to narrow again.
     #[inline(always)]
-    fn take_step(&self, batch: &mut Batch<AVX2>, lane: usize, Step { side, number, link }: Step) {
-        let (side, (square, id)) = (usize::from(side) % 2, link.indices());
-        batch.moves[id].0[lane] = USED;
-        batch.tips[side].0[lane] = link.neighbour;
-        batch.bounds[square][side].0[lane] = number / 2;
-        batch.bounds[square][1 - side].0[lane] = (self.board.squares as u8 + 1 - number) / 2;
-    }
-
-    /// Moves a tip along used moves. Returns the tip, the next number, and a bit for each link to a
-    /// square that can take it; or `None` if the path has reached the other end.
-    #[inline(always)]
-    fn advance(
-        &self,
-        batch: &mut Batch<AVX2>,
-        lane: usize,
-        side: usize,
-    ) -> Option<(usize, u8, u32)> {
-        loop {
-            let tip = usize::from(batch.tips[side].0[lane]) % SQUARES;
-            let number = 2 * batch.bounds[tip][side].0[lane] + 2 - self.even[tip][side].0[0];
-            let reversed = (self.board.squares as u8).checked_sub(number)? + 1;
-            let (mut open, mut used) = (0, 0_u32);
-            for slot in bits(batch.live[tip].into()) {
-                let (square, id) = self.board.links[tip][slot % 8].indices();
-                let (state, verdict) = (batch.moves[id].0[lane], self.verdicts[square].0[lane]);
-                let state = if state == UNDECIDED { verdict } else { state };
-                let fits = (batch.bounds[square][side].0[lane] <= number / 2)
-                    & (batch.bounds[square][1 - side].0[lane] <= reversed / 2);
-                open |= u32::from(fits & (state != BARRED)) << slot;
-                used |= u32::from(fits & (state == USED)) << slot;
-            }
-            let Some(slot) = bits(used).next() else { return Some((tip, number, open)) };
-            let link = self.board.links[tip][slot % 8];
-            self.take_step(batch, lane, Step { side: side as u8, number, link });
-        }
-    }
-
-    /// Lists a node's children, at the end that has fewer moves and less slack.
-    #[inline(always)]
-    fn branch(&mut self, batch: &mut Batch<AVX2>, lane: usize, children: &mut Vec<Child>) {
+    fn branch(&mut self, batch: &mut Batch<AVX2>, lane: usize) {
+        let (board, byte) = (self.board, |field: usize| batch.fields[field].0[lane]);
+        let tips = [usize::from(self.tips[0].0[lane]), usize::from(self.tips[1].0[lane])];
         if self.progress.0[lane] > SETTLED {
-            return children.push((lane as u8, None));
+            return batch.children.push((lane, None));
         }
-        let (Some(low), Some(high)) = (self.advance(batch, lane, 0), self.advance(batch, lane, 1))
-        else {
-            let number = |s: usize| 2 * batch.bounds[s][0].0[lane] + 1 - self.even[s][0].0[0];
-            let tour: Grid = (0..self.board.squares).map(number).collect();
-            // The last steps came after the last narrowing, so the sums may yet be wrong.
-            return self.tours.extend(self.board.has_equal_sums(&tour).then_some(tour));
-        };
-        if low.2 == 0 || high.2 == 0 {
-            return;
-        }
-        let cost = |open: u32, slack: &Lanes<AVX2>| {
-            MOVE_WEIGHT * open.count_ones() + u32::from(slack.0[lane])
-        };
-        let side = u8::from(cost(high.2, &self.slack[1]) < cost(low.2, &self.slack[0]));
-        let (tip, number, open) = [low, high][usize::from(side)];
-        let links = &self.board.links[tip];
-        for slot in bits(batch.live[tip].into()) {
-            let state = &mut batch.moves[links[slot % 8].indices().1].0[lane];
-            *state = if *state == USED { USED } else { BARRED };
-        }
-        for slot in bits(open) {
-            children.push((lane as u8, Some(Step { side, number, link: links[slot % 8] })));
-        }
-    }
-
-    /// Copies each child's parent into a free lane of `to`, and takes the child's step there.
-    #[inline(always)]
-    fn append(&self, to: &mut Batch<AVX2>, from: &Batch<AVX2>, children: &[Child]) {
-        let mut sources = all(0xff);
-        for (source, child) in sources.0[to.len..].iter_mut().zip(children) {
-            *source = child.0;
-        }
-        for (to, from) in to.bounds.iter_mut().zip(&from.bounds[..self.board.squares]) {
-            to[0].gather(&from[0], sources);
-            to[1].gather(&from[1], sources);
-        }
-        for (to, from) in to.moves.iter_mut().zip(&from.moves[..self.board.moves]) {
-            to.gather(from, sources);
-        }
-        to.tips[0].gather(&from.tips[0], sources);
-        to.tips[1].gather(&from.tips[1], sources);
-        if to.len == 0 {
-            (to.live, to.active) = (from.live, from.active);
-        }
-        for square in 0..SQUARES {
-            to.live[square] |= from.live[square];
-            to.active[square] |= from.active[square];
-        }
-        for &(_, step) in children {
-            if let Some(step) = step {
-                self.take_step(to, to.len % LANES, step);
+        if tips[0] == 0xff || tips[1] == 0xff {
+            // The two paths have met, though their numbers may need another round to settle.
+            let grid: Grid = (0..board.squares).map(|square| byte(2 * square)).collect();
+            if (0..board.squares).any(|s| grid[s] + byte(2 * s + 1) <= board.squares as u8) {
+                return batch.children.push((lane, None));
             }
-            to.len += 1;
+            // The last bounds to rise have not been checked against the rules.
+            let is_answer = board.is_tour(&grid) && board.has_equal_sums(&grid);
+            return self.tours.extend(is_answer.then_some(grid));
+        }
+        // The better tip has fewer moves, less slack, and a longer path behind it.
+        let cost = |side: usize| {
+            let (choices, slack) = (self.choices[tips[side]].0[lane], self.slack[side].0[lane]);
+            6 * i32::from(choices) + 4 * i32::from(slack) - i32::from(byte(2 * tips[side] + side))
+        };
+        let links = &board.links[tips[usize::from(cost(1) < cost(0))]];
+        let (mut used, mut undecided) = (0, 0_u8);
+        for (slot, link) in links.iter().enumerate() {
+            used += u8::from(byte(link.fields()[1]) == USED);
+            undecided |= u8::from(byte(link.fields()[1]) == UNDECIDED) << slot;
+        }
+        if used > 1 {
+            // A neighbour has taken the tip's second move since the sweep passed.
+            return batch.children.push((lane, None));
+        }
+        for field in bits(undecided).map(|slot| links[slot].fields()[1]) {
+            batch.fields[field].0[lane] = BARRED;
+            batch.children.push((lane, Some(field)));
         }
     }
 
     /// Searches depth first, a batch at a time.
     #[inline(always)]
     fn run(&mut self, seed: &[u8]) {
-        let mut filling = self.root(seed);
-        let (mut full, mut spare, mut children) = (Vec::new(), Vec::new(), Vec::new());
-        let take = |filling: &mut Box<Batch<AVX2>>, spare: &mut Vec<Box<Batch<AVX2>>>| {
-            let mut empty = spare.pop().unwrap_or_else(|| filling.clone());
-            empty.len = 0;
-            mem::replace(filling, empty)
-        };
-        for round in 0_u64.. {
-            let mut batch = full.pop().unwrap_or_else(|| take(&mut filling, &mut spare));
+        let (mut stack, mut spare) = (vec![Batch::root(self.board, seed)], Vec::new());
+        let (mut halves, mut round) = (Vec::new(), 0_u8);
+        while !stack.is_empty() {
+            let mut batch = spare.pop().unwrap_or_else(Batch::empty);
+            let len = batch.fill(&mut stack, &mut halves, self.board.fields);
+            self.alive = !0 >> (LANES - len);
             match (self.board.rows, self.board.cols) {
-                _ if batch.len == 0 => return,
                 // Constant sizes let the compiler unroll the sums for the board that matters most.
                 (8, 8) if AVX2 => self.narrow(&mut batch, 8, 8),
                 (rows, cols) => self.narrow(&mut batch, rows, cols),
             }
-            // Lanes past the end hold stale nodes.
-            self.failed.0[batch.len..].fill(1);
-            if round % 2 == 0 {
+            round = (round + 1) % 8;
+            if round == 0 {
                 self.retire(&mut batch);
             }
-            children.clear();
-            for lane in bits(self.failed.lanes_with(0)) {
-                self.branch(&mut batch, lane % LANES, &mut children);
+            self.find_tips(&batch);
+            for lane in bits(self.alive) {
+                self.branch(&mut batch, lane % LANES);
             }
-            let mut rest = &children[..];
-            while !rest.is_empty() {
-                let (now, later) = rest.split_at(rest.len().min(LANES - filling.len));
-                self.append(&mut filling, &batch, now);
-                if filling.len == LANES {
-                    full.push(take(&mut filling, &mut spare));
-                }
-                rest = later;
+            while stack.last().is_some_and(|top| top.children.is_empty()) {
+                spare.extend(stack.pop());
             }
-            spare.push(batch);
+            if batch.children.is_empty() {
+                spare.push(batch);
+            } else {
+                stack.push(batch);
+            }
         }
     }
 }
@@ -703,8 +787,9 @@ fn magic_tours(board: &Board, given: &[u8]) -> BTreeSet<Grid> {
     if board.squares == 1 {
         return [vec![1]].into();
     }
-    // By parity, both sides are even and one is a multiple of 4. The statement has the proof.
-    let possible = board.rows % 2 == 0 && board.cols % 2 == 0 && board.squares % 8 == 0;
+    // Both sides are even and over 2, and one is a multiple of 4. The statement has the proof.
+    let possible = [board.rows, board.cols].iter().all(|side| side % 2 == 0 && *side > 2)
+        && board.squares % 8 == 0;
     if !possible || (0..board.squares).any(|s| given[s] != 0 && !board.fits(given, s, given[s])) {
         return BTreeSet::new();
     }
