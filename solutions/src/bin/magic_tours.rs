@@ -12,7 +12,7 @@
 use std::arch::x86_64::*;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Read, Write};
-use std::ops::{Add, BitAnd, BitOr, Sub};
+use std::ops::{Add, BitAnd, BitOr, Range, Sub};
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::{hint, iter, mem, thread};
@@ -436,12 +436,50 @@ impl Sweep {
     }
 }
 
-/// A row or column.
+/// A row or column on one side.
 #[derive(Clone, Copy)]
 struct Line {
     start: usize,
     stride: usize,
     length: usize,
+    side: usize,
+    /// The mean of all the board's numbers, rounded up.
+    average: u8,
+}
+
+impl Line {
+    /// The first field of the line's square `i`.
+    #[inline(always)]
+    fn field(self, i: usize) -> usize {
+        2 * (self.start + i * self.stride)
+    }
+
+    /// A whole sum overflows a byte, so a line is taken in runs of 8 squares.
+    #[inline(always)]
+    fn runs(self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.length.div_ceil(8)).map(move |run| 8 * run..self.length.min(8 * run + 8))
+    }
+
+    /// Half of how far the runs' sums of bounds are above the average, and below it.
+    #[inline(always)]
+    fn deviations<const AVX2: bool>(self, batch: &Batch<AVX2>) -> [Lanes<AVX2>; 2] {
+        let bound = |i: usize| batch.fields[self.field(i) + self.side];
+        let [mut above, mut below] = [all(0); 2];
+        for run in self.runs() {
+            let (average, mut sum) = (all(run.len() as u8 / 2 * self.average), all(0));
+            // Squares side by side differ in parity, so every mean is rounded alike.
+            for pair in run.start / 2..run.end / 2 {
+                sum = sum.saturating_add(bound(2 * pair).mean_rounded_up(bound(2 * pair + 1)));
+            }
+            above = above.saturating_add(sum.saturating_sub(average));
+            below = below.saturating_add(average.saturating_sub(sum));
+        }
+        if self.length > 8 {
+            // If `below` has saturated, the true slack is unknown, and must not be understated.
+            above = above.unless(below.equals(all(0xff)));
+        }
+        [above, below]
+    }
 }
 
 /// The search from one seed, and what the latest narrowing found out about each node.
@@ -547,36 +585,13 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
     /// A line's slack is half of how far its least possible sum is below the right one. No square
     /// can exceed its share of that sum by more than twice the slack.
     #[inline(always)]
-    fn narrow_line(&mut self, batch: &mut Batch<AVX2>, line: Line, side: usize, squares: u8) {
-        let Line { start, stride, length } = line;
-        let own = |i: usize| 2 * (start + i * stride);
-        let bound = |i: usize| batch.fields[own(i) + side];
-        // A sum overflows a byte, so this adds up how far each run of 8 squares is from average.
-        // Squares side by side differ in parity, so their mean loses nothing.
-        let runs = || (0..length.div_ceil(8)).map(|run| 8 * run..length.min(8 * run + 8));
-        let [mut above, mut below] = [all(0); 2];
-        for run in runs() {
-            let (average, mut sum) = (all(run.len() as u8 / 2 * (squares / 2 + 1)), all(0));
-            for pair in run.start / 2..run.end / 2 {
-                sum = sum.saturating_add(bound(2 * pair).mean_rounded_up(bound(2 * pair + 1)));
-            }
-            above = above.saturating_add(sum.saturating_sub(average));
-            below = below.saturating_add(average.saturating_sub(sum));
-        }
-        if length > 8 {
-            // If `below` has saturated, the true slack is unknown, and must not be understated.
-            above = above.unless(below.equals(all(0xff)));
-        }
-        let slack = below.saturating_sub(above);
-        if self.alive & !slack.min(all(LOOSE)).lanes_with(LOOSE) == 0 {
-            self.slack[side] = self.slack[side].min(slack);
-            return;
-        }
-
+    fn narrow_line(&mut self, batch: &mut Batch<AVX2>, line: Line) {
+        let (side, [mut above, below]) = (line.side, line.deviations(batch));
+        let bound = |i: usize| batch.fields[line.field(i) + side];
         // No move joins two squares of a line, so their numbers differ by at least 2. `crowded` is
         // the greatest bound that had to rise for that.
         let mut crowded = all(0);
-        for run in runs() {
+        for run in line.runs() {
             let mut sorted = [all(0xff); 8];
             for (slot, i) in sorted.iter_mut().zip(run.clone()) {
                 *slot = bound(i);
@@ -596,29 +611,33 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
         self.slack[side] = self.slack[side].min(slack);
 
         // A square's greatest number on this side gives its least on the other.
-        let room = all(squares + 1).saturating_sub(slack.saturating_add(slack));
+        let room = all(2 * line.average - 1).saturating_sub(slack.saturating_add(slack));
         let to_parity = |bound| crowded + ((crowded + bound) & all(1));
         let crowded = [to_parity(bound(0)), to_parity(bound(1))];
-        for i in 0..length {
-            let bounds = &mut batch.fields[own(i)..][..2];
+        for i in 0..line.length {
+            let bounds = &mut batch.fields[line.field(i)..][..2];
             let share = bounds[side].max(crowded[i % 2]);
             bounds[1 - side] = bounds[1 - side].max(room.saturating_sub(share));
         }
     }
 
+    /// Narrows by the tight ones of `lines` parallel lines, whose starts are `gap` apart.
     #[inline(always)]
-    fn narrow_by_sums(&mut self, batch: &mut Batch<AVX2>, rows: usize, cols: usize) {
-        let squares = (rows * cols) as u8;
-        self.slack = [all(0xff); 2];
-        for row in 0..rows {
-            let line = Line { start: row * cols, stride: 1, length: cols };
-            self.narrow_line(batch, line, 0, squares);
-            self.narrow_line(batch, line, 1, squares);
+    fn narrow_by_sums(&mut self, batch: &mut Batch<AVX2>, first: Line, lines: usize, gap: usize) {
+        let line = |index: usize, side: usize| Line { start: index * gap, side, ..first };
+        // Listing the tight lines first spares a branch that the CPU cannot predict.
+        let mut tight = 0_u64;
+        for index in 0..lines {
+            for side in 0..2 {
+                let [above, below] = line(index, side).deviations(batch);
+                let slack = below.saturating_sub(above);
+                self.slack[side] = self.slack[side].min(slack);
+                let is_tight = self.alive & !slack.min(all(LOOSE)).lanes_with(LOOSE) != 0;
+                tight |= u64::from(is_tight) << (2 * index + side);
+            }
         }
-        for col in 0..cols {
-            let line = Line { start: col, stride: cols, length: rows };
-            self.narrow_line(batch, line, 0, squares);
-            self.narrow_line(batch, line, 1, squares);
+        for bit in bits(tight) {
+            self.narrow_line(batch, line(bit / 2 % lines, bit % 2));
         }
     }
 
@@ -630,6 +649,8 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
         for square in 0..squares {
             (self.verdicts[2 * square], self.choices[square]) = (all(UNDECIDED), all(0xff));
         }
+        let row =
+            Line { start: 0, stride: 1, length: cols, side: 0, average: squares as u8 / 2 + 1 };
         let (mut progress, mut worst) = (all(0), all(0));
         for is_first in [true, false] {
             if is_first {
@@ -643,7 +664,9 @@ impl<'a, const AVX2: bool> Search<'a, AVX2> {
                 }
                 self.narrow_by_moves::<false, true>(batch);
             }
-            self.narrow_by_sums(batch, rows, cols);
+            self.slack = [all(0xff); 2];
+            self.narrow_by_sums(batch, row, rows, cols);
+            self.narrow_by_sums(batch, Line { stride: cols, length: rows, ..row }, cols, 1);
         }
         for square in 0..squares {
             let both = batch.both_bounds(square);
