@@ -1,6 +1,6 @@
 //! A grader beside a solution, and a `testlib.h` for every problem.
 
-use crate::support::Lab;
+use crate::support::{Lab, write_zip};
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -31,6 +31,15 @@ fn a_python_grader_gets_the_solution_and_the_reference_under_the_tasks_name() {
     lab.write("a.py", "def twice(n): return n * n").run("check a.py").success();
     lab.json("task.py").assert("WA");
     lab.run("stress a.py").code(1);
+}
+
+#[test]
+fn run_finds_a_python_grader_that_came_in_a_zip() {
+    let lab = Lab::new();
+    let grader = "import task\nprint(task.twice(int(input())))";
+    write_zip(&lab, &[("1.in", "21\n"), ("1.out", "42\n"), ("grader.py", grader)]);
+    lab.write("a.py", "def twice(n): return 2 * n");
+    lab.run("run a.py -d cases.zip --case 1").success().stdout(contains("42"));
 }
 
 #[test]

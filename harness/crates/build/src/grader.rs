@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use harness_language::{Language, Languages, Toolchain};
 use harness_text::{display_path, encoding, listed};
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 const PYTHON_STARTER: &str = "run_grader.py";
@@ -64,7 +65,10 @@ pub fn recipe(
     if language.toolchain == Toolchain::Python {
         let folder = cache.folder_with(PYTHON_STARTER, include_str!("run_grader.py"))?;
         let mut recipe = Recipe::new(language, target, vec![folder.join(PYTHON_STARTER)], base)?;
+        // A grader from a zip is gone by the time that `run` starts the solution.
+        let copy = cache.copy_of(grader, "grader.py".as_ref(), &fs::read(grader)?)?;
         recipe.env.push(("HARNESS_GRADER".into(), grader.into()));
+        recipe.env.push(("HARNESS_GRADER_COPY".into(), copy.into()));
         recipe.env.push(("HARNESS_SOLUTION".into(), sources[0].clone().into()));
         return Ok(Recipe { sources, ..recipe });
     }

@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import find_spec, spec_from_loader
 
 GRADER = os.environ.pop("HARNESS_GRADER")
+GRADER_COPY = os.environ.pop("HARNESS_GRADER_COPY")
 SOLUTION = os.environ.pop("HARNESS_SOLUTION")
 
 
@@ -46,7 +47,7 @@ class SolutionFinder:
 
 
 def main() -> None:
-    with open(GRADER, "rb") as file:
+    with open(GRADER_COPY, "rb") as file:
         tree = ast.parse(file.read(), GRADER)
     sys.meta_path.insert(0, SolutionFinder(name_of_solution(tree)))
     sys.path.append(os.path.dirname(SOLUTION))
