@@ -1,5 +1,5 @@
 //! Checks the ledger of `scripts/magic_classes.py` from the definitions, with none of the search's
-//! code or the script's. The ledger may be unfinished.
+//! code or the script's.
 
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -115,15 +115,14 @@ fn check(ledger: &str) -> Result<(), String> {
     for (label, class_count, published) in PUBLISHED {
         let count = |paths: &BTreeSet<Path>| paths.iter().filter(|p| kind(p) == label).count();
         let (done, found) = (count(&classes), count(&tours));
-        let agrees = if done == class_count { found == published } else { found <= published };
-        require(agrees, &format!("{done} {label} classes hold {found} tours, not {published}"))?;
+        require(done == class_count, &format!("{done} {label} classes, not {class_count}"))?;
+        require(found == published, &format!("{found} {label} tours, not {published}"))?;
     }
     Ok(())
 }
 
 #[test]
 fn the_ledger_agrees_with_the_definitions_and_the_published_totals() {
-    assert!(!LEDGER.is_empty());
     assert_eq!(check(LEDGER), Ok(()));
 }
 
@@ -142,7 +141,7 @@ fn each_flaw_in_a_ledger_is_found() {
     let line =
         |ends: &str, tours: &[&[i32]]| format!("{}\n", json!({"ends": ends, "tours": tours}));
     let beverley = grid(BEVERLEY);
-    assert_eq!(check(&line("a1-c8", &[&beverley])), Ok(()));
+    assert!(checked_class(&line("a1-c8", &[&beverley])).is_ok());
 
     let euler = grid(include_str!("../../testdata/classify_tour/sample/2.in"));
     let name = |(row, col): Square| format!("{}{}", char::from(b'a' + col as u8), row + 1);
@@ -157,7 +156,8 @@ fn each_flaw_in_a_ledger_is_found() {
         (line("a1-c8", &[&beverley, &beverley]), "comes twice"),
         (line("a1-b2", &[]), "no tour can have these ends"),
         (line("a1-c8", &[]) + &line("f1-h8", &[]), "line 2 repeats a class"),
-        (no_closed_tours.collect(), "21 closed classes hold 0 tours, not 63"),
+        (no_closed_tours.collect(), "0 closed tours, not 63"),
+        (LEDGER.lines().skip(1).collect::<Vec<_>>().join("\n"), "20 closed classes, not 21"),
     ] {
         let message = check(&ledger).expect_err(flaw);
         assert!(message.contains(flaw), "wanted {flaw:?}, found {message:?}");
