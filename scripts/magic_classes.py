@@ -1,7 +1,7 @@
 """Finds the semi-magic tours of 8x8, a class of end squares at a time, and checks the totals.
 
 A class is a pair of squares for 1 and 64, up to the board's symmetries and reversal. Each finished
-class is a line of JSON in the ledger, so a stopped run resumes with the class that it was in.
+class is a line of JSON in the ledger, so a stopped run loses only the class that it was in.
 Exits 0 if the totals are the published ones, 1 if not, 2 on an error, and 3 if classes remain.
 """
 
@@ -141,12 +141,17 @@ def estimate(binary: Path, only: str | None, samples: int) -> None:
 
 
 def load(ledger: Path) -> dict[str, Result]:
-    results = {}
-    for number, line in enumerate(ledger.read_text().splitlines(), 1):
+    results, unseen = {}, set(classes())
+    for number, line in enumerate(ledger.read_text("utf-8-sig", "replace").splitlines(), 1):
+        if not line.strip():
+            continue
         try:
             result = check(Result(**json.loads(line)))
+            if result.ends not in unseen:
+                raise ValueError(f"{result.ends!r} is no class, or comes twice")
         except (TypeError, ValueError) as error:
             raise ValueError(f"{ledger}:{number}: {error}; delete that line to redo it") from error
+        unseen.remove(result.ends)
         results[result.ends] = result
     return results
 
@@ -210,7 +215,8 @@ def main() -> int:
         # Saving first finds a bad path before the slow work.
         save(args.ledger, results)
         binary = args.binary.resolve() if args.binary else build()
-        for grid in remaining:
+        for number, grid in enumerate(remaining, 1):
+            print(f"searching {name(grid)}, {number} of {len(remaining)}", flush=True)
             result = solve(binary, grid)
             # Another run, of the other kind of class, may have added to the file meanwhile.
             results = load(args.ledger) | {result.ends: result}

@@ -60,11 +60,14 @@ def draw(tours: list[Grid]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ledger", nargs="?", type=Path, default=LEDGER, help="the finished classes")
-    parser.add_argument("--output", type=Path, default=PICTURE, help="by default, the statement's")
+    parser.add_argument("--output", type=Path, help="by default, the statement's picture")
     args = parser.parse_args()
+    if args.output is None and args.ledger.resolve() != LEDGER:
+        parser.error("another ledger needs --output, so that the statement keeps its picture")
+    output = args.output or PICTURE
     tours = distinct_tours(load(args.ledger).values())
-    args.output.write_text(draw(tours), newline="\n")
-    print(f"{args.output}: {len(tours)} tours")
+    output.write_text(draw(tours), newline="\n")
+    print(f"{output}: {len(tours)} tours")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ fn short_boards_have_no_tour() {
 
 /// OEIS A309271 counts the four images of a grid as one.
 #[test]
-#[ignore = "takes about 5 minutes of CPU"]
+#[ignore = "takes about 6 minutes of CPU"]
 fn published_counts() {
     for (rows, cols, count) in [(4, 14, 0), (16, 4, 0), (4, 18, 16), (4, 20, 88)] {
         assert_eq!(tours(&empty(rows, cols)).len(), 4 * count, "{rows}x{cols}");
