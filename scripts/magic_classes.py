@@ -15,6 +15,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 
 Grid = tuple[int, ...]
@@ -61,6 +62,7 @@ def name(grid: Grid) -> str:
     return "-".join(f"{'abcdefgh'[square % 8]}{square // 8 + 1}" for square in ends)
 
 
+@cache
 def classes() -> dict[str, Grid]:
     """One input for each class, by name. The ends of a tour of 64 squares differ in colour."""
     grids = {
@@ -141,17 +143,16 @@ def estimate(binary: Path, only: str | None, samples: int) -> None:
 
 
 def load(ledger: Path) -> dict[str, Result]:
-    results, unseen = {}, set(classes())
+    results: dict[str, Result] = {}
     for number, line in enumerate(ledger.read_text("utf-8-sig", "replace").splitlines(), 1):
         if not line.strip():
             continue
         try:
             result = check(Result(**json.loads(line)))
-            if result.ends not in unseen:
+            if result.ends not in classes() or result.ends in results:
                 raise ValueError(f"{result.ends!r} is no class, or comes twice")
         except (TypeError, ValueError) as error:
             raise ValueError(f"{ledger}:{number}: {error}; delete that line to redo it") from error
-        unseen.remove(result.ends)
         results[result.ends] = result
     return results
 

@@ -116,7 +116,7 @@ fn check(ledger: &str) -> Result<(), String> {
         let count = |paths: &BTreeSet<Path>| paths.iter().filter(|p| kind(p) == label).count();
         let (done, found) = (count(&classes), count(&tours));
         require(done == class_count, &format!("{done} {label} classes, not {class_count}"))?;
-        require(found == published, &format!("{found} {label} tours, not {published}"))?;
+        require(found == published, &format!("found {found} {label} tours, not {published}"))?;
     }
     Ok(())
 }
@@ -156,7 +156,7 @@ fn each_flaw_in_a_ledger_is_found() {
         (line("a1-c8", &[&beverley, &beverley]), "comes twice"),
         (line("a1-b2", &[]), "no tour can have these ends"),
         (line("a1-c8", &[]) + &line("f1-h8", &[]), "line 2 repeats a class"),
-        (no_closed_tours.collect(), "0 closed tours, not 63"),
+        (no_closed_tours.collect(), "found 0 closed tours, not 63"),
         (LEDGER.lines().skip(1).collect::<Vec<_>>().join("\n"), "20 closed classes, not 21"),
     ] {
         let message = check(&ledger).expect_err(flaw);
